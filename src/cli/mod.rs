@@ -1,0 +1,94 @@
+//! Arguments and exit statuses. Messages go to standard error, and results to standard output.
+
+mod bake;
+mod bench;
+mod goldens;
+mod options;
+mod render;
+mod scenes;
+
+use clap::{CommandFactory, FromArgMatches, Parser};
+use goldrast::{Error, Result};
+use std::io::Write;
+use std::process::ExitCode;
+
+/// A CPU reference renderer whose golden images are the ground truth for GPU shader ports.
+#[derive(Parser)]
+#[command(
+    name = "goldrast",
+    after_help = "Exit status: 0 for success or a match, 1 for a mismatch, 2 for an error."
+)]
+enum Command {
+    /// Render a scene to a file
+    #[command(
+        after_help = "Example: goldrast render ocean --time 2 --set material.water.smoothness=0.8 -o sea.png"
+    )]
+    Render(render::Render),
+    /// Time whole frames
+    #[command(after_help = "Example: goldrast bench ocean --size 1920x1080 --json")]
+    Bench(bench::Bench),
+    /// Write a golden image for each scene
+    #[command(after_help = "Example: goldrast bless scenes --golden golden")]
+    Bless(goldens::Goldens),
+    /// Check that each scene matches its golden image exactly
+    #[command(after_help = "Example: goldrast check scenes --golden golden")]
+    Check(goldens::Goldens),
+    /// Write one of a scene's fields to a texture
+    #[command(after_help = "Example: goldrast bake voronoi-period cracks --bits 16 -o cracks.png")]
+    Bake(bake::Bake),
+    /// List the built-in scenes
+    Scenes,
+    /// Copy a built-in scene and its textures, to edit
+    #[command(after_help = "Example: goldrast new ocean -o sea/calm.toml")]
+    New(scenes::New),
+    /// Print the JSON Schema of scene files, for completion in editors
+    #[command(after_help = "Example: goldrast schema > scene.schema.json")]
+    Schema,
+}
+
+/// The exit status of a command that ran to its end.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success,
+    Mismatch,
+    Error,
+}
+
+pub fn main() -> ExitCode {
+    let version = format!("{} ({})", env!("CARGO_PKG_VERSION"), goldrast::math::INSTRUCTION_SET);
+    let matches = Command::command().version(version).get_matches();
+    let status = run(Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()))
+        .unwrap_or_else(|error| {
+            eprintln!("error: {error}");
+            Status::Error
+        });
+    ExitCode::from(status as u8)
+}
+
+fn run(command: Command) -> Result<Status> {
+    match command {
+        Command::Bless(goldens) => return goldens.bless(),
+        Command::Check(goldens) => return goldens.check(),
+        Command::Render(render) => render.run(),
+        Command::Bench(bench) => bench.run(),
+        Command::Bake(bake) => bake.run(),
+        Command::Scenes => scenes::list(),
+        Command::New(new) => new.run(),
+        Command::Schema => print(format_args!("{:#}", goldrast::Scene::schema())),
+    }?;
+    Ok(Status::Success)
+}
+
+/// Prints a line of results. A reader that has stopped listening is no error.
+fn print(line: impl std::fmt::Display) -> Result<()> {
+    match writeln!(std::io::stdout(), "{line}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::Invalid(format!("standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+}

@@ -1,0 +1,71 @@
+//! The options that every command with a scene has.
+
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use goldrast::scene::Override;
+use goldrast::{Error, Result, Scene};
+use std::path::Path;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Scene options")]
+pub struct SceneOptions {
+    /// The picture's size, in place of the scene's
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    pub size: Option<(u32, u32)>,
+    /// The time in seconds, in place of the scene's
+    #[arg(long, value_name = "T", allow_negative_numbers = true)]
+    time: Option<f64>,
+    /// Show a debug view in place of colour
+    #[arg(long, value_name = "NAME", value_parser = views())]
+    view: Option<String>,
+    /// Replace a key of the scene, as in camera.fov_y=40 or light.0.color=#ffddaa
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Override>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+fn views() -> PossibleValuesParser {
+    PossibleValuesParser::new(Scene::views().map(|(name, shows)| PossibleValue::new(name).help(shows)))
+}
+
+fn parse_size(text: &str) -> std::result::Result<(u32, u32), &'static str> {
+    let size = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| Some((width.parse().ok()?, height.parse().ok()?)));
+    size.ok_or("give a width and a height, as in 1920x1080")
+}
+
+impl SceneOptions {
+    /// Starts the threads, and returns the changes to make to each scene.
+    pub fn start(&self) -> Result<Vec<Override>> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into());
+        pool.build_global().map_err(|cause| Error::Invalid(format!("--threads: {cause}")))?;
+        let shorthands = [
+            ("--size", self.size.map(|(width, _)| format!("image.width={width}"))),
+            ("--size", self.size.map(|(_, height)| format!("image.height={height}"))),
+            ("--time", self.time.map(|time| format!("time={}", toml::Value::from(time)))),
+            ("--view", self.view.as_ref().map(|view| format!("image.view='{view}'"))),
+        ];
+        let shorthands = shorthands
+            .into_iter()
+            .filter_map(|(flag, text)| Some(text?.parse().map(|set: Override| set.called(flag))));
+        self.set.iter().cloned().map(Ok).chain(shorthands).collect()
+    }
+
+    pub fn open(&self, scene: &Path) -> Result<Scene> {
+        let scene = Scene::open_with(scene, &self.start()?)?;
+        super::warn(scene.warnings());
+        Ok(scene)
+    }
+}
+
+/// Refuses an output that is one of the scene's own files, as the default `rock.png` for `rock.toml` may be.
+pub fn protect(scene: &Scene, output: &Path) -> Result<()> {
+    let Ok(target) = output.canonicalize() else { return Ok(()) };
+    if scene.files().iter().any(|file| file.canonicalize().is_ok_and(|file| file == target)) {
+        let cause = "is one of the scene's own files; choose another name with -o".to_owned();
+        return Err(Error::File { path: output.to_owned(), cause });
+    }
+    Ok(())
+}

@@ -1,0 +1,233 @@
+//! Texture bombing: hides a texture's repeats by blending copies of it that are shifted and turned at random.
+
+use super::hash::{self, Cell};
+use super::normals;
+use crate::math::*;
+use crate::{Fragment, Look, Texture};
+use glam::Vec2;
+use std::f32::consts::TAU;
+
+const SQRT_3: f32 = 1.732_050_8;
+
+/// How copies are placed and blended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bombing {
+    /// The grid, and how its taps are weighted.
+    pub method: Method,
+    /// The width of a cell, in the units of the coordinate.
+    pub cell_size: f32,
+    /// Repeats of the texture across a cell.
+    pub tiling: f32,
+    /// The largest random turn, in whole turns.
+    pub rotation: f32,
+    /// The width of the range of random shifts, in repeats of the texture.
+    pub offset: f32,
+    /// Restores the contrast that blending takes away: `mean + (blend − mean) / sqrt(Σw²)`.
+    pub preserve_variance: bool,
+}
+
+/// The grid, and how its taps are weighted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// Three taps from the nearest corners of a triangle grid: seamless and mipmapped.
+    Hex {
+        /// The power to which weights are raised. More keeps each copy crisper.
+        sharpness: u32,
+    },
+    /// The commonly published form. Cell borders are seams, and only the top mip level is read.
+    Cell {
+        /// Taps for each cell.
+        samples: u32,
+        /// Uses the published sine hash, which no two GPUs agree on, in place of pcg.
+        sine_hash: bool,
+        /// Gives all taps the same weight.
+        average: bool,
+    },
+}
+
+impl Default for Bombing {
+    fn default() -> Self {
+        let method = Method::Hex { sharpness: 7 };
+        Self { method, cell_size: 1.0, tiling: 1.0, rotation: 0.5, offset: 0.3, preserve_variance: false }
+    }
+}
+
+/// One copy of the texture.
+#[derive(Clone, Copy, Debug)]
+pub struct Tap {
+    /// The cell or corner that it belongs to.
+    pub cell: Cell,
+    /// Where to sample.
+    pub uv: Float2,
+    /// The cosine and sine of the angle by which it is turned.
+    pub turn: Float2,
+    /// Its weight, not yet divided by the sum of all.
+    pub weight: Float,
+}
+
+/// What an albedo map and a normal map give at a point.
+#[derive(Clone, Copy, Debug)]
+pub struct Texels {
+    /// Linear RGBA, or white without an albedo map.
+    pub color: Float4,
+    /// The [lean](normals::bump) along the coordinate's two axes, or zero without a normal map.
+    pub bump: Float2,
+}
+
+impl Bombing {
+    /// Calls `visit` with each tap at `p`.
+    #[inline(always)]
+    pub fn for_each_tap(&self, p: Float2, mut visit: impl FnMut(Tap)) {
+        let p = p / self.cell_size;
+        match self.method {
+            Method::Hex { sharpness } => {
+                for (corner, weight) in hex_corners(p, sharpness) {
+                    visit(self.hex_tap(p, corner, weight));
+                }
+            }
+            Method::Cell { samples, sine_hash, average } => {
+                let (cell, local) = Cell::holding(p);
+                for index in 0..samples {
+                    let random =
+                        if sine_hash { published_random(cell, index) } else { hash::pcg(cell, index) };
+                    visit(self.cell_tap(cell, local, random, average));
+                }
+            }
+        }
+    }
+
+    /// Blends the taps at `p` of two maps. Each tap's bump is turned back, so all are lit from the same side.
+    #[inline]
+    pub fn sample(
+        &self,
+        fragment: &Fragment,
+        p: Float2,
+        albedo: Option<&Texture>,
+        normal_map: Option<&Texture>,
+    ) -> Texels {
+        let scale = self.tiling / self.cell_size;
+        let (ddx, ddy) = (ddx_coarse(p) * scale, ddy_coarse(p) * scale);
+        let mipmapped = matches!(self.method, Method::Hex { .. });
+        // In a square texture, turning the gradients does not change their length in texels.
+        let shared_level = |texture: &Texture| match mipmapped {
+            true => (texture.size().x == texture.size().y).then(|| fragment.mip_level(texture, ddx, ddy)),
+            false => Some(Float::ZERO),
+        };
+        let (albedo_level, normal_level) = (albedo.and_then(shared_level), normal_map.and_then(shared_level));
+        let (mut color, mut bump, mut total, mut squares) =
+            (Float4::ZERO, Float2::ZERO, Float::ZERO, Float::ZERO);
+        self.for_each_tap(
+            p,
+            #[inline(always)]
+            |tap| {
+                let sample = |texture: &Texture, level: Option<Float>| match level {
+                    Some(level) => texture.sample_level(tap.uv, level),
+                    None => {
+                        fragment.sample_grad(texture, tap.uv, rotate(ddx, tap.turn), rotate(ddy, tap.turn))
+                    }
+                };
+                if let Some(texture) = albedo {
+                    color += sample(texture, albedo_level) * tap.weight;
+                }
+                if let Some(texture) = normal_map {
+                    let back = float2(tap.turn.x, -tap.turn.y);
+                    bump += rotate(normals::bump(sample(texture, normal_level)), back) * tap.weight;
+                }
+                total += tap.weight;
+                squares += tap.weight * tap.weight;
+            },
+        );
+        if fragment.is_watched() {
+            self.note(fragment, p, total);
+        }
+        let share = 1.0 / total;
+        let mut texels =
+            Texels { color: if albedo.is_some() { color * share } else { Float4::ONE }, bump: bump * share };
+        if self.preserve_variance {
+            let gain = total * rsqrt(squares);
+            let mean = albedo.map_or(glam::Vec4::ONE, Texture::mean);
+            texels =
+                Texels { color: max(mean + (texels.color - mean) * gain, 0.0), bump: texels.bump * gain };
+        }
+        texels
+    }
+
+    #[inline(always)]
+    fn turn(&self, random: Float3) -> Float2 {
+        let (sine, cosine) = sin_cos(random.z * (TAU * self.rotation));
+        float2(cosine, sine)
+    }
+
+    #[inline(always)]
+    fn hex_tap(&self, p: Float2, corner: Cell, weight: Float) -> Tap {
+        let (random, skewed) = (hash::pcg(corner, 0), corner.corner());
+        let centre = float2(skewed.x + 0.5 * skewed.y, skewed.y * (SQRT_3 / 2.0));
+        let turn = self.turn(random);
+        let uv = (rotate(p - centre, turn) + centre) * self.tiling + (random.xy() - 0.5) * self.offset;
+        Tap { cell: corner, uv, turn, weight }
+    }
+
+    #[inline(always)]
+    fn cell_tap(&self, cell: Cell, local: Float2, random: Float3, average: bool) -> Tap {
+        let turn = self.turn(random);
+        let from_centre = rotate(local * self.tiling + (random.xy() - 0.5) * self.offset - 0.5, turn);
+        let weight = if average { Float::ONE } else { max(1.0 - 0.5 * length(from_centre), 0.1) };
+        Tap { cell, uv: from_centre + 0.5, turn, weight }
+    }
+
+    #[cold]
+    fn note(&self, fragment: &Fragment, p: Float2, total: Float) {
+        let (mut heaviest, mut weights, mut index) = ((Float2::ZERO, Float::ZERO), [Float::ZERO; 3], 0);
+        self.for_each_tap(p, |tap| {
+            fragment.note_as("bombing-tap-cell", tap.cell.corner(), Look::Id);
+            fragment.note_as("bombing-tap-uv", tap.uv, Look::Wrapped);
+            fragment.note_as("bombing-tap-turn", tap.turn, Look::Signed);
+            fragment.note("bombing-tap-weight", tap.weight / total);
+            heaviest = select(tap.weight.gt(heaviest.1), (tap.cell.corner(), tap.weight), heaviest);
+            // A hex corner keeps its channel in all six triangles around it.
+            let hex_channel = modulo(tap.cell.corner().x - tap.cell.corner().y, 3.0);
+            let channel = if matches!(self.method, Method::Hex { .. }) {
+                hex_channel
+            } else {
+                ((index % 3) as f32).into()
+            };
+            for (i, weight) in weights.iter_mut().enumerate() {
+                *weight += select(channel.eq(i as f32), tap.weight / total, 0.0);
+            }
+            index += 1;
+        });
+        fragment.note_as("bombing-cell", heaviest.0, Look::Id);
+        fragment.note("bombing-weights", float3(weights[0], weights[1], weights[2]));
+    }
+}
+
+/// The corners of the grid triangle that holds `p`, and their weights.
+#[inline(always)]
+fn hex_corners(p: Float2, sharpness: u32) -> [(Cell, Float); 3] {
+    let (base, f) = Cell::holding(float2(p.x - p.y * (1.0 / SQRT_3), p.y * (2.0 / SQRT_3)));
+    let upper = (f.x + f.y).ge(1.0);
+    let (up, step) = (select(upper, 1.0, 0.0), select(upper, Int::splat(1), 0));
+    let nearness = abs(float3(1.0 - f.x - f.y, up - f.x, up - f.y));
+    // Relative to the largest, so that a high power cannot underflow all three.
+    let mut power = nearness * (1.0 / nearness.x.greater(nearness.y).greater(nearness.z));
+    let (mut weights, mut bits) = (Float3::ONE, sharpness);
+    while bits != 0 {
+        if bits & 1 == 1 {
+            weights *= power;
+        }
+        (power, bits) = (power * power, bits >> 1);
+    }
+    let corner = |x: Int, y: Int| base + Cell { x, y };
+    [
+        (corner(step, step), weights.x),
+        (corner(1 - step, step), weights.y),
+        (corner(step, 1 - step), weights.z),
+    ]
+}
+
+/// As published: one number drives both the shift in x and the angle, and the shift in y is the same for all taps.
+#[inline]
+fn published_random(cell: Cell, index: u32) -> Float3 {
+    let first = hash::sine(cell.corner() + Vec2::new(17.3, 23.7) * index as f32, hash::K1);
+    float3(first, hash::sine(cell.corner() + 1.0, hash::K1), first)
+}

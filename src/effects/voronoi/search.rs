@@ -1,0 +1,270 @@
+//! Finds the nearest points.
+
+use super::{Metric, Search, Site, Voronoi};
+use crate::effects::hash::Cell;
+use crate::math::*;
+use glam::IVec2;
+
+/// The most distinct squares in a batch whose nine neighbours can all be hashed in one call.
+const SHARED_SQUARES: usize = LANES / 9;
+
+/// No point further than this many squares is among the nearest three, or borders on the nearest.
+const FURTHEST_RING: i32 = 5;
+
+/// A position, as the square where a search starts and the offset from that square's corner.
+#[derive(Clone, Copy)]
+struct Start {
+    cell: Cell,
+    local: Float2,
+}
+
+/// What a search collects.
+trait Collector {
+    /// Takes the point of the square `step` away from the start. `key` orders points as distance does.
+    fn visit(&mut self, step: IVec2, offset: Float2, key: Float);
+
+    /// The key from which a point can no longer change the result.
+    fn reach(&self) -> Float;
+}
+
+/// The smallest keys, in order.
+struct Keys<const N: usize>([Float; N]);
+
+impl<const N: usize> Collector for Keys<N> {
+    #[inline(always)]
+    fn visit(&mut self, _: IVec2, _: Float2, mut key: Float) {
+        for kept in &mut self.0 {
+            (*kept, key) = (key.lesser(*kept), kept.greater(key));
+        }
+    }
+
+    #[inline(always)]
+    fn reach(&self) -> Float {
+        self.0[N - 1]
+    }
+}
+
+/// The smallest keys, each with its square's step packed into 16 bits each way.
+struct Steps<const N: usize>([(Float, Int); N]);
+
+impl<const N: usize> Collector for Steps<N> {
+    #[inline(always)]
+    fn visit(&mut self, step: IVec2, _: Float2, key: Float) {
+        let mut carried = (key, Int::splat(step.y << 16 | step.x & 0xffff));
+        for kept in &mut self.0 {
+            let nearer = key.lt(kept.0);
+            (*kept, carried) = (select(nearer, carried, *kept), select(nearer, *kept, carried));
+        }
+    }
+
+    #[inline(always)]
+    fn reach(&self) -> Float {
+        self.0[N - 1].0
+    }
+}
+
+/// The nearest bisector between the nearest point and any other.
+struct Border {
+    nearest: Site,
+    distance: Float,
+    outward: Float2,
+}
+
+impl Collector for Border {
+    #[inline(always)]
+    fn visit(&mut self, _: IVec2, offset: Float2, _: Float) {
+        // The nearest point itself gives NaN, which is never less.
+        let outward = normalize(offset - self.nearest.offset);
+        let distance = 0.5 * dot(offset + self.nearest.offset, outward);
+        (self.distance, self.outward) =
+            select(distance.lt(self.distance), (distance, outward), (self.distance, self.outward));
+    }
+
+    #[inline(always)]
+    fn reach(&self) -> Float {
+        let reach = self.nearest.distance + 2.001 * self.distance;
+        reach * reach
+    }
+}
+
+impl Voronoi {
+    /// The `N` smallest distances from `p` to points: F1, F2 and F3, for `N` from 1 to 3.
+    #[inline]
+    pub fn distances<const N: usize>(&self, p: Float2) -> [Float; N] {
+        const { assert!(N >= 1 && N <= 3) };
+        let Keys(mut distances) = self.collect(self.start(p), Keys([Float::splat(f32::INFINITY); N]));
+        for distance in &mut distances {
+            *distance = self.distance(*distance);
+        }
+        distances
+    }
+
+    /// The `N` nearest points, nearest first, for `N` from 1 to 3. Slower than [`Voronoi::distances`].
+    #[inline]
+    pub fn nearest<const N: usize>(&self, p: Float2) -> [Site; N] {
+        const { assert!(N >= 1 && N <= 3) };
+        let start = self.start(p);
+        let Steps(steps) = self.collect(start, Steps([(Float::splat(f32::INFINITY), Int::ZERO); N]));
+        let mut sites = [Site::default(); N];
+        for (site, (key, packed)) in sites.iter_mut().zip(steps) {
+            let step = Cell { x: packed << 16 >> 16, y: packed >> 16 };
+            let (cell, feature) = ((start.cell + step).wrapped(self.period), self.feature(start.cell + step));
+            let offset = feature.xy() + (step.corner() - start.local);
+            *site =
+                Site { cell, point: feature.xy(), random: feature.z, offset, distance: self.distance(key) };
+        }
+        sites
+    }
+
+    /// The distance from `p` to its cell's border, and that distance's gradient.
+    ///
+    /// Borders are those of the Euclidean metric without weights, whatever the field's own are.
+    pub fn border(&self, p: Float2) -> (Float, Float2) {
+        let plain = Self { metric: Metric::Euclidean, weight: 0.0, max_distance: f32::INFINITY, ..*self };
+        let [nearest] = plain.nearest(p);
+        let border = Border { nearest, distance: f32::INFINITY.into(), outward: Float2::ZERO };
+        let Border { distance, outward, .. } = plain.collect(plain.start(p), border);
+        select(distance.lt(self.max_distance), (distance, -outward), (self.max_distance.into(), Float2::ZERO))
+    }
+
+    /// The gradient of a site's distance.
+    #[inline(always)]
+    pub fn gradient(&self, site: &Site) -> Float2 {
+        let away = -site.offset;
+        let gradient = match self.metric {
+            Metric::Euclidean => normalize_or_zero(away),
+            Metric::Manhattan => sign(away),
+            Metric::Chebyshev => {
+                select(abs(away.x).gt(abs(away.y)), float2(sign(away.x), 0.0), float2(0.0, sign(away.y)))
+            }
+        };
+        select(site.distance.lt(self.max_distance), gradient, 0.0)
+    }
+
+    #[inline(always)]
+    fn start(&self, p: Float2) -> Start {
+        let (mut cell, mut local) = Cell::holding(p + self.scroll.fraction);
+        if self.search == Search::TwoByTwo {
+            let (back, _) = Cell::holding(local - 0.5);
+            (cell, local) = (cell + back, local - back.corner());
+        }
+        Start { cell: cell + self.scroll.whole, local }
+    }
+
+    /// Euclidean distances are compared as squares, unless a weight must be added.
+    #[inline(always)]
+    fn keys_are_squares(&self) -> bool {
+        self.metric == Metric::Euclidean && self.weight == 0.0
+    }
+
+    #[inline(always)]
+    fn distance(&self, key: Float) -> Float {
+        (if self.keys_are_squares() { sqrt(key) } else { key }).lesser(self.max_distance)
+    }
+
+    #[inline(always)]
+    fn key(&self, offset: Float2, random: Float) -> Float {
+        let distance = match self.metric {
+            _ if self.keys_are_squares() => return dot(offset, offset),
+            Metric::Euclidean => length(offset),
+            Metric::Manhattan => abs(offset).sum(),
+            Metric::Chebyshev => abs(offset.x).greater(abs(offset.y)),
+        };
+        distance + random * self.weight
+    }
+
+    #[inline(always)]
+    fn visit(&self, collector: &mut impl Collector, start: &Start, step: IVec2, feature: Float3) {
+        let offset = feature.xy() + (step.as_vec2() - start.local);
+        collector.visit(step, offset, self.key(offset, feature.z));
+    }
+
+    #[inline(always)]
+    fn collect<C: Collector>(&self, start: Start, mut collector: C) -> C {
+        let first = if self.search == Search::TwoByTwo { 0 } else { -1 };
+        let shared = SharedFeatures::new(self, start.cell);
+        for y in first..2 {
+            for x in first..2 {
+                let step = IVec2::new(x, y);
+                let feature = match &shared {
+                    Some(shared) => shared.feature(step),
+                    None => self.feature(start.cell + step),
+                };
+                self.visit(&mut collector, &start, step, feature);
+            }
+        }
+        if self.search == Search::Exact && self.ring_matters(&start, 2, &collector) {
+            self.collect_rings(&start, &mut collector);
+        }
+        collector
+    }
+
+    #[inline(always)]
+    fn ring_matters(&self, start: &Start, ring: i32, collector: &impl Collector) -> bool {
+        let gap = (ring as f32 - start.local).zip(start.local + (ring - 1) as f32, Float::lesser);
+        self.key(float2(gap.x.lesser(gap.y), 0.0), Float::ZERO).lt(collector.reach()).any()
+    }
+
+    /// Visits the squares beyond the nine that may still matter to some lane. They cannot change the others.
+    #[inline(never)]
+    fn collect_rings(&self, start: &Start, collector: &mut impl Collector) {
+        for ring in 2..=FURTHEST_RING {
+            if !self.ring_matters(start, ring, collector) {
+                break;
+            }
+            let square = (-ring..=ring).flat_map(|y| (-ring..=ring).map(move |x| IVec2::new(x, y)));
+            for step in square.filter(|step| step.abs().max_element() == ring) {
+                let corner = step.as_vec2() - start.local;
+                let gap = corner.zip(-(corner + 1.0), |low, high| low.greater(high).greater(0.0));
+                if self.key(gap, Float::ZERO).lt(collector.reach()).any() {
+                    self.visit(collector, start, step, self.feature(start.cell + step));
+                }
+            }
+        }
+    }
+}
+
+/// The points around a batch that spans few squares. Each is hashed once, in a lane of its own.
+struct SharedFeatures {
+    /// Nine lanes for each square.
+    features: Float3,
+    /// The lanes of the batch that are in each square.
+    members: [Bool; SHARED_SQUARES],
+    squares: usize,
+}
+
+impl SharedFeatures {
+    #[inline(always)]
+    fn new(field: &Voronoi, cell: Cell) -> Option<Self> {
+        let (mut members, mut cells) = ([Bool::FALSE; SHARED_SQUARES], Cell::default());
+        let mut left = Bool::TRUE.to_bits();
+        for square in 0..SHARED_SQUARES {
+            let own = cell.lane(left.trailing_zeros() as usize % LANES);
+            members[square] = cell.x.eq(own.x) & cell.y.eq(own.y);
+            left &= !members[square].to_bits();
+            (cells.x, cells.y) = select(
+                Int::lane_numbers().ge(9 * square as i32),
+                (own.x.into(), own.y.into()),
+                (cells.x, cells.y),
+            );
+            if left == 0 {
+                let steps = Cell {
+                    x: Int::from_fn(|lane| lane as i32 % 3 - 1),
+                    y: Int::from_fn(|lane| lane as i32 % 9 / 3 - 1),
+                };
+                return Some(Self { features: field.feature(cells + steps), members, squares: square + 1 });
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn feature(&self, step: IVec2) -> Float3 {
+        let first = (3 * step.y + step.x + 4) as usize;
+        let mut feature = self.features.lane(first).into();
+        for square in 1..self.squares.min(SHARED_SQUARES) {
+            feature = select(self.members[square], self.features.lane(first + 9 * square), feature);
+        }
+        feature
+    }
+}

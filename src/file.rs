@@ -1,0 +1,79 @@
+//! Reading images, and replacing files so that no reader ever sees half of one.
+
+use crate::{Error, Result};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{DynamicImage, ImageReader, Limits};
+use std::io::{BufRead, Seek, Write};
+use std::path::Path;
+
+/// The longest side of an image that is decoded.
+const MAX_SIDE: u32 = 16_384;
+
+pub(crate) fn read_image(path: &Path) -> Result<DynamicImage> {
+    let reader = ImageReader::open(path).map_err(|cause| Error::file(path, cause))?;
+    decode_image(reader, path)
+}
+
+pub(crate) fn decode_image(reader: ImageReader<impl BufRead + Seek>, path: &Path) -> Result<DynamicImage> {
+    let mut reader = reader.with_guessed_format().map_err(|cause| Error::file(path, cause))?;
+    let mut limits = Limits::no_limits();
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+    reader.limits(limits);
+    reader.decode().map_err(|cause| match cause {
+        image::ImageError::Limits(_) => {
+            Error::file(path, format!("an image's sides must be at most {MAX_SIDE}"))
+        }
+        cause => Error::file(path, cause),
+    })
+}
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// Saves an image, replacing any file of that name in one step. Missing folders are made.
+///
+/// Integer images are saved as `.png`, without alpha if they are 8-bit and opaque. Float images are `.exr`.
+pub fn save(image: impl Into<DynamicImage>, path: impl AsRef<Path>) -> Result<()> {
+    encode(image.into(), path.as_ref(), CompressionType::Fast)
+}
+
+/// [`save`], taking longer to make a smaller file.
+pub(crate) fn save_small(image: DynamicImage, path: &Path) -> Result<()> {
+    encode(image, path, CompressionType::Default)
+}
+
+fn encode(image: DynamicImage, path: &Path, compression: CompressionType) -> Result<()> {
+    let float = matches!(image, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_));
+    if !has_extension(path, if float { "exr" } else { "png" }) {
+        return Err(Error::file(path, "the name must end in .png, or in .exr for floats"));
+    }
+    let opaque = image.as_rgba8().is_some_and(|image| image.pixels().all(|pixel| pixel[3] == u8::MAX));
+    let image = if opaque { image.into_rgb8().into() } else { image };
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    let written = match float {
+        true => image.write_to(&mut bytes, image::ImageFormat::OpenExr),
+        false => image.write_with_encoder(PngEncoder::new_with_quality(
+            &mut bytes,
+            compression,
+            FilterType::Adaptive,
+        )),
+    };
+    written.map_err(|cause| Error::file(path, cause))?;
+    write(path, bytes.get_ref())
+}
+
+/// Writes a temporary file beside `path`, and renames it.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let replace = || {
+        // Through a link, it is the target that is replaced.
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().unwrap_or(&path);
+        std::fs::create_dir_all(folder)?;
+        // `make_in` gives the permissions of any new file, where `tempfile_in` would make it private.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        file.write_all(bytes)?;
+        file.persist(&path).map(drop).map_err(|error| error.error)
+    };
+    replace().map_err(|cause| Error::file(path, format!("cannot be written: {cause}")))
+}

@@ -1,0 +1,257 @@
+//! Golden images: one PNG for each scene, compared exactly.
+//!
+//! ```no_run
+//! #[test]
+//! fn scenes_match_their_goldens() -> goldrast::Result<()> {
+//!     goldrast::golden::check("scenes", "golden")
+//! }
+//! ```
+#![allow(clippy::test_attr_in_doctest, reason = "the example is a user's test")]
+
+use crate::scene::Override;
+use crate::{Error, Image, Result, Scene, file};
+use image::Rgba;
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// The folder, beside the goldens, where a mismatch leaves its images.
+const FAILURES: &str = "failures";
+
+/// Fails unless every scene matches its golden, every golden has a scene, and there is at least one.
+///
+/// `scenes` is a folder, one scene file or a built-in name. The error lists every failure.
+pub fn check(scenes: impl AsRef<Path>, golden: impl AsRef<Path>) -> Result<()> {
+    let verdicts = Suite::find(scenes, golden)?.check();
+    let failures: Vec<_> =
+        verdicts.iter().filter(|verdict| !verdict.passed()).map(Verdict::to_string).collect();
+    if failures.is_empty() { Ok(()) } else { Err(Error::Mismatch(failures.join("\n"))) }
+}
+
+/// Fails unless an image, perhaps from your own shader, matches a golden PNG. [`save`](crate::save) writes one.
+pub fn check_image(image: &Image, golden: impl AsRef<Path>) -> Result<()> {
+    let golden = golden.as_ref();
+    match judge(image, golden, &golden.with_file_name(FAILURES).join(golden.file_name().unwrap_or_default()))?
+    {
+        Outcome::Same => Ok(()),
+        failure => Err(Error::Mismatch(format!("{}: {failure}", golden.display()))),
+    }
+}
+
+/// What became of one scene or golden.
+#[derive(Debug)]
+pub enum Outcome {
+    /// Every pixel is the same.
+    Same,
+    /// The golden was written.
+    Blessed,
+    /// The pixels or the sizes differ.
+    Different {
+        /// How they differ.
+        summary: String,
+        /// Where the rendered image was left.
+        actual: PathBuf,
+        /// Where a picture of the differences was left: red on a dim copy, and yellow beyond 8 codes.
+        diff: PathBuf,
+    },
+    /// There is no golden.
+    NoGolden {
+        /// Where the rendered image was left.
+        actual: PathBuf,
+    },
+    /// There is a golden, but no scene.
+    NoScene(PathBuf),
+    /// The scene or the golden could not be read or written.
+    Failed(Error),
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Same => write!(out, "matches"),
+            Self::Blessed => write!(out, "blessed"),
+            Self::Different { summary, actual, diff } => {
+                write!(out, "{summary}; see {} and {}", actual.display(), diff.display())
+            }
+            Self::NoGolden { actual } => {
+                write!(out, "has no golden; look at {}, then bless it", actual.display())
+            }
+            Self::NoScene(golden) => {
+                write!(out, "{} has no scene; delete it if the scene is gone", golden.display())
+            }
+            Self::Failed(error) => write!(out, "{error}"),
+        }
+    }
+}
+
+/// An [`Outcome`], and whose it is.
+#[derive(Debug)]
+pub struct Verdict {
+    /// The scene's path below its folder, without the extension.
+    pub name: String,
+    /// What became of it.
+    pub outcome: Outcome,
+    /// The scene's [warnings](Scene::warnings).
+    pub warnings: Vec<String>,
+}
+
+impl Verdict {
+    /// Whether the golden now matches.
+    pub fn passed(&self) -> bool {
+        matches!(self.outcome, Outcome::Same | Outcome::Blessed)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}: {}", self.name, self.outcome)
+    }
+}
+
+/// Scenes and the folder of their goldens.
+pub struct Suite {
+    /// Applied to every scene.
+    pub overrides: Vec<Override>,
+    scenes: BTreeMap<String, PathBuf>,
+    golden: PathBuf,
+    /// Whether these are all the scenes, so that any other golden is left over.
+    complete: bool,
+}
+
+impl Suite {
+    /// Finds every `.toml` file in and below a folder, or takes one scene file or built-in name.
+    pub fn find(scenes: impl AsRef<Path>, golden: impl AsRef<Path>) -> Result<Self> {
+        let (path, golden) = (scenes.as_ref(), golden.as_ref().to_owned());
+        let complete = path.is_dir();
+        let scenes = if complete {
+            files(path, "toml")?
+        } else if path.exists()
+            || path.to_str().is_some_and(|name| crate::scene::BuiltIn::named(name).is_ok())
+        {
+            [(path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), path.to_owned())].into()
+        } else {
+            return Err(Error::file(path, "there is no such folder, scene file or built-in scene"));
+        };
+        if scenes.is_empty() {
+            return Err(Error::file(path, "has no scenes (.toml files)"));
+        }
+        Ok(Self { overrides: Vec::new(), scenes, golden, complete })
+    }
+
+    /// Compares each scene with its golden. A failure leaves images in the golden folder's `failures`.
+    pub fn check(&self) -> Vec<Verdict> {
+        self.run(judge)
+    }
+
+    /// Writes each golden that is missing or differs. None is ever deleted.
+    pub fn bless(&self) -> Vec<Verdict> {
+        self.run(|image, golden, evidence| {
+            forget(evidence);
+            if file::read_image(golden).is_ok_and(|old| old.into_rgba8() == *image) {
+                return Ok(Outcome::Same);
+            }
+            file::save_small(image.clone().into(), golden).map(|()| Outcome::Blessed)
+        })
+    }
+
+    fn run(&self, act: impl Fn(&Image, &Path, &Path) -> Result<Outcome> + Sync) -> Vec<Verdict> {
+        let verdicts = self.scenes.par_iter().map(|(name, path)| {
+            let (png, mut warnings) = (format!("{name}.png"), Vec::new());
+            let outcome = Scene::open_with(path, &self.overrides).and_then(|scene| {
+                warnings = scene.warnings().to_vec();
+                act(&scene.render()?, &self.golden.join(&png), &self.golden.join(FAILURES).join(&png))
+            });
+            Verdict { name: name.clone(), outcome: outcome.unwrap_or_else(Outcome::Failed), warnings }
+        });
+        let mut verdicts: Vec<_> = verdicts.collect();
+        let verdict = |name, outcome| Verdict { name, outcome, warnings: Vec::new() };
+        match (self.complete && self.golden.is_dir()).then(|| files(&self.golden, "png")) {
+            Some(Ok(goldens)) => {
+                let is_evidence = |name: &str| name.ends_with(".actual") || name.ends_with(".diff");
+                let orphans = goldens
+                    .into_iter()
+                    .filter(|(name, _)| !self.scenes.contains_key(name) && !is_evidence(name));
+                verdicts.extend(orphans.map(|(name, path)| verdict(name, Outcome::NoScene(path))));
+            }
+            Some(Err(error)) => verdicts.push(verdict("goldens".to_owned(), Outcome::Failed(error))),
+            None => {}
+        }
+        verdicts
+    }
+}
+
+/// The files with an extension in and below a folder, by their paths below it without the extension.
+fn files(folder: &Path, extension: &str) -> Result<BTreeMap<String, PathBuf>> {
+    let mut found = BTreeMap::new();
+    let visible = |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    for entry in
+        walkdir::WalkDir::new(folder).min_depth(1).follow_links(true).into_iter().filter_entry(visible)
+    {
+        let path = entry.map_err(|cause| Error::file(folder, cause))?.into_path();
+        if path.is_file() && file::has_extension(&path, extension) {
+            let name = path
+                .strip_prefix(folder)
+                .unwrap_or(&path)
+                .with_extension("")
+                .to_string_lossy()
+                .replace('\\', "/");
+            if let Some(twin) = found.insert(name, path.clone()) {
+                return Err(Error::file(path, format!("has the same name as {}", twin.display())));
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// Where a failure leaves the rendered image and the differences.
+fn evidence_paths(evidence: &Path) -> [PathBuf; 2] {
+    ["actual.png", "diff.png"].map(|extension| evidence.with_extension(extension))
+}
+
+/// Removes what an earlier failure left, if anything.
+fn forget(evidence: &Path) {
+    evidence_paths(evidence).into_iter().for_each(|path| drop(std::fs::remove_file(path)));
+}
+
+fn judge(image: &Image, golden: &Path, evidence: &Path) -> Result<Outcome> {
+    let [actual, diff] = evidence_paths(evidence);
+    forget(evidence);
+    if !golden.exists() {
+        crate::save(image.clone(), &actual)?;
+        return Ok(Outcome::NoGolden { actual });
+    }
+    let expected = file::read_image(golden)?.into_rgba8();
+    if expected == *image {
+        return Ok(Outcome::Same);
+    }
+    let (summary, picture) = differences(image, &expected);
+    crate::save(image.clone(), &actual)?;
+    crate::save(picture, &diff)?;
+    Ok(Outcome::Different { summary, actual, diff })
+}
+
+fn differences(image: &Image, expected: &Image) -> (String, Image) {
+    let (mut count, mut largest, mut first) = (0u64, 0, None);
+    let picture = Image::from_fn(image.width(), image.height(), |x, y| {
+        let pixel = image[(x, y)].0;
+        let error = |other: &Rgba<u8>| (0..4).map(|i| pixel[i].abs_diff(other[i])).fold(0, u8::max);
+        let error = expected.get_pixel_checked(x, y).map_or(u8::MAX, error);
+        if error == 0 {
+            return Rgba([pixel[1] / 4, pixel[1] / 4, pixel[1] / 4, 255]);
+        }
+        (count, largest, first) = (count + 1, largest.max(error), first.or(Some((x, y))));
+        Rgba([255, if error > 8 { 255 } else { 0 }, 0, 255])
+    });
+    let ((width, height), (golden_width, golden_height)) = (image.dimensions(), expected.dimensions());
+    let summary = match first {
+        Some((x, y)) if (width, height) == (golden_width, golden_height) => {
+            format!(
+                "{count} of {} pixels differ, by up to {largest} codes, the first at ({x}, {y})",
+                width * height
+            )
+        }
+        _ => format!("is {width}x{height}, but its golden is {golden_width}x{golden_height}"),
+    };
+    (summary, picture)
+}

@@ -1,0 +1,34 @@
+//! A CPU reference renderer.
+
+// `varyings!` names this crate in a string, where `$crate` cannot go.
+extern crate self as goldrast;
+
+pub mod effects;
+mod error;
+mod file;
+pub mod golden;
+pub mod material;
+pub mod math;
+mod mesh;
+mod pipeline;
+pub mod scene;
+mod texture;
+
+#[doc(hidden)]
+pub use bytemuck;
+pub use error::{Error, Result};
+pub use file::save;
+pub use mesh::{Geometry, MAX_TRIANGLES, Mesh, Vertex};
+pub use pipeline::*;
+pub use scene::{Camera, Scene};
+pub use texture::{ColorSpace, MAX_TEXTURE_SIDE, Texture};
+pub use {glam, image};
+
+/// Everything that a shader needs.
+pub mod prelude {
+    pub use crate::math::*;
+    pub use crate::{
+        Camera, ColorSpace, Fragment, Frame, Geometry, Look, Mesh, Scene, Shader, Texture, Vertex, varyings,
+    };
+    pub use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, vec2, vec3, vec4};
+}

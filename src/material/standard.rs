@@ -1,0 +1,305 @@
+//! The shader that draws a [`Material`].
+
+use super::{
+    Finish, Layout, Maps, Material, Normals, Paint, Place, Reference, Source, Space, Stage, Steps, Surface,
+};
+use crate::effects::bombing::Texels;
+use crate::effects::ramp::ramp;
+use crate::math::*;
+use crate::{Fragment, Look, Shader, Vertex, varyings};
+use std::sync::Arc;
+
+/// The debug views of the standard shader: a name, and what it shows.
+pub const MATERIAL_VIEWS: [(&str, &str); 16] = [
+    ("position", "the world position, wrapped to 0..1"),
+    ("mesh-normal", "the mesh's normal"),
+    ("displaced-normal", "the normal before any normal map"),
+    ("normal", "the final normal"),
+    ("tangent", "the mesh's tangent"),
+    ("uv", "the mesh's UV, wrapped to 0..1"),
+    ("albedo", "the colour before lighting"),
+    ("diffuse", "the ambient and diffuse light, times the albedo"),
+    ("specular", "the highlights"),
+    ("wave-offset", "how far waves and fields have moved the surface"),
+    ("voronoi-hash", "the hash of the first Voronoi field's cell"),
+    ("voronoi-cell", "a colour for each of its cells"),
+    ("f1", "its distance to the nearest point"),
+    ("f2", "its distance to the second nearest"),
+    ("bombing-cell", "a colour for the cell of the heaviest bombing tap"),
+    ("bombing-weights", "the weights of the bombing taps"),
+];
+
+varyings! {
+    /// The varyings of [`Standard`]. Only those that a material needs are stored and interpolated.
+    pub struct Interpolated {
+        /// The world position, displaced.
+        pub position: Float3,
+        /// The mesh's normal in the world.
+        pub normal: Float3,
+        /// The mesh's UV.
+        pub uv: Float2,
+        /// The mesh's tangent in the world.
+        pub tangent: Float3,
+        /// Its w.
+        pub tangent_sign: Float,
+        /// `cross(normal, tangent)·w`.
+        pub bitangent: Float3,
+        /// The world position before displacement.
+        pub rest: Float3,
+        /// The position's x and z in object space.
+        pub object_xz: Float2,
+        /// The object's x axis in the world.
+        pub object_x: Float3,
+        /// Its y axis.
+        pub object_y: Float3,
+        /// Its z axis.
+        pub object_z: Float3,
+    }
+}
+
+/// Draws instances with a material.
+#[derive(Clone)]
+pub struct Standard<'a, S = Reference> {
+    /// The camera, the lights and the instances.
+    pub stage: Stage<'a>,
+    material: Arc<Material>,
+    needs: Needs,
+    steps: S,
+}
+
+impl<'a> Standard<'a> {
+    /// The material should already be [at](Material::at) the frame's time.
+    pub fn new(material: Arc<Material>, stage: Stage<'a>) -> Self {
+        Self { stage, needs: Needs::of(&material), material, steps: Reference }
+    }
+
+    /// The same shader with some of its steps replaced. They may read any varying.
+    pub fn with_steps<S: Steps>(self, steps: S) -> Standard<'a, S> {
+        Standard { stage: self.stage, material: self.material, needs: Needs::ALL, steps }
+    }
+
+    /// The material that it draws.
+    pub fn material(&self) -> &Material {
+        &self.material
+    }
+}
+
+/// Which varyings a material's fragment stage reads.
+#[derive(Clone, Copy)]
+struct Needs {
+    position: bool,
+    normal: bool,
+    uv: bool,
+    tangent: bool,
+    tangent_sign: bool,
+    bitangent: bool,
+    /// Otherwise the displaced position serves, because only its x and z are read and they have not moved.
+    rest: bool,
+    object: bool,
+}
+
+impl Needs {
+    const ALL: Self = Self {
+        position: true,
+        normal: true,
+        uv: true,
+        tangent: true,
+        tangent_sign: true,
+        bitangent: true,
+        rest: true,
+        object: true,
+    };
+
+    fn of(material: &Material) -> Self {
+        let lit = !material.unlit;
+        let analytic = lit && material.normals == Normals::Analytic && material.is_displaced();
+        let shaping: Vec<_> =
+            material.shaping_fields().filter(|_| analytic).flat_map(|field| field.leaves()).collect();
+        let fields: Vec<_> =
+            material.colouring_fields().flat_map(|field| field.leaves()).chain(shaping.clone()).collect();
+        let by_height = |field: &&super::Field| matches!(field.source, Source::Height { .. });
+        let lies_in = |space: Space| fields.iter().any(|field| field.space == space && !by_height(field));
+        let from_above = |maps: &Maps| matches!(maps.layout, Layout::BombedFromAbove(_));
+        let tangent = lit && material.maps().any(|maps| maps.normal_map.is_some() && !from_above(maps));
+        Self {
+            position: lit
+                || lies_in(Space::World)
+                || fields.iter().any(by_height)
+                || material.maps().any(from_above),
+            normal: lit && material.normals != Normals::Derivative,
+            uv: lies_in(Space::Uv) || !material.maps().all(from_above),
+            tangent,
+            tangent_sign: tangent && material.normals != Normals::Mesh,
+            bitangent: tangent && material.normals == Normals::Mesh,
+            rest: material.moves_sideways() && (analytic || lies_in(Space::World))
+                || shaping.iter().any(|field| field.space == Space::Uv || by_height(field)),
+            object: lies_in(Space::Object) || analytic && material.waves_in_object_space,
+        }
+    }
+}
+
+impl<S: Steps> Shader for Standard<'_, S> {
+    type Varyings = Interpolated;
+
+    fn vertex(&self, vertex: &Vertex) -> (Float4, Interpolated) {
+        let (material, transform) = (&*self.material, self.stage.transform(vertex));
+        let needs = if vertex.is_watched() { Needs::ALL } else { self.needs };
+        let (rest, matrix) = (transform.position(vertex.position()), &transform.world_from_object);
+        let mut point = Interpolated {
+            position: rest,
+            rest,
+            object_xz: vertex.position().xz(),
+            object_x: matrix.x_axis.truncate().into(),
+            object_y: matrix.y_axis.truncate().into(),
+            object_z: matrix.z_axis.truncate().into(),
+            ..Interpolated::default()
+        };
+        if needs.uv || material.shaping_fields().next().is_some() {
+            point.uv = vertex.uv();
+        }
+        if needs.normal || material.moves_sideways() {
+            point.normal = self.steps.world_normal(transform, vertex);
+        }
+        if needs.tangent {
+            let tangent = self.steps.world_tangent(transform, vertex);
+            (point.tangent, point.tangent_sign) = (tangent.xyz(), tangent.w);
+            point.bitangent = cross(point.normal, point.tangent) * tangent.w;
+        }
+        point.position =
+            rest + self.steps.displace(material, &Place { point: &point, rest: &point.rest, fragment: None });
+        (self.stage.clip(point.position), point)
+    }
+
+    fn fragment(&self, point: &Interpolated, fragment: &Fragment) -> Float4 {
+        let material = &*self.material;
+        let rest = if self.needs.rest { &point.rest } else { &point.position };
+        let place = &Place { point, rest, fragment: Some(fragment) };
+        let finish = self.finish(place, fragment);
+        let mut color = if material.unlit { finish.albedo } else { self.lit(&finish, place, fragment) };
+        for glow in &material.glow {
+            color += self.painted(glow, place);
+        }
+        if fragment.is_watched() {
+            self.note(&finish, place, fragment);
+        }
+        color.extend(1.0)
+    }
+
+    fn reads(&self, varying: &str) -> bool {
+        match varying {
+            "position" => self.needs.position,
+            "normal" => self.needs.normal,
+            "uv" => self.needs.uv,
+            "tangent" => self.needs.tangent,
+            "tangent_sign" => self.needs.tangent_sign,
+            "bitangent" => self.needs.bitangent,
+            "rest" => self.needs.rest,
+            _ => self.needs.object,
+        }
+    }
+}
+
+impl<S: Steps> Standard<'_, S> {
+    /// The surface, its paint, and its cover over both.
+    #[inline(always)]
+    fn finish(&self, place: &Place, fragment: &Fragment) -> Finish {
+        let material = &*self.material;
+        let mut tint = Float3::ONE;
+        for paint in &material.paint {
+            tint *= self.painted(paint, place);
+        }
+        let mut normal = Float3::ZERO;
+        if !material.unlit || fragment.is_watched() {
+            // An unlit material has a normal only when watched, and then every varying is there.
+            let place =
+                &Place { rest: if material.unlit { &place.point.rest } else { place.rest }, ..*place };
+            normal = self.steps.surface_normal(material, &self.stage, place, fragment);
+            fragment.note_as("displaced-normal", normal, Look::Signed);
+        }
+        let mut mapped = None;
+        if let Some(maps) = &material.surface.maps {
+            mapped = Some((maps, self.steps.texels(maps, place, fragment)));
+        }
+        let mut below = self.surface(&material.surface, mapped, normal, place, fragment);
+        below.albedo *= tint;
+        let Some(cover) = &material.cover else { return below };
+        let own = cover.surface.maps.as_ref().map(|maps| (maps, self.steps.texels(maps, place, fragment)));
+        let above = self.surface(&cover.surface, own.or(mapped), normal, place, fragment);
+        let mask = saturate(self.steps.field(&cover.mask, place));
+        fragment.note("mask", mask);
+        Finish {
+            albedo: mix(below.albedo, above.albedo, mask),
+            normal: normalize(mix(below.normal, above.normal, mask)),
+            smoothness: mix(below.smoothness, above.smoothness, mask),
+            specular: mix(below.specular, above.specular, mask),
+        }
+    }
+
+    #[inline(always)]
+    fn surface(
+        &self,
+        surface: &Surface,
+        mapped: Option<(&Maps, Texels)>,
+        normal: Float3,
+        place: &Place,
+        fragment: &Fragment,
+    ) -> Finish {
+        let Surface { color, smoothness, specular, normal_strength, .. } = *surface;
+        let mut finish =
+            Finish { albedo: color.into(), normal, smoothness: smoothness.into(), specular: specular.into() };
+        if let Some((maps, texels)) = mapped {
+            finish.albedo *= texels.color.xyz();
+            if maps.normal_map.is_some() && (!self.material.unlit || fragment.is_watched()) {
+                finish.normal = self.steps.mapped_normal(
+                    &self.material,
+                    maps,
+                    place,
+                    normal,
+                    texels.bump * normal_strength,
+                );
+            }
+        }
+        finish
+    }
+
+    #[inline(always)]
+    fn painted(&self, paint: &Paint, place: &Place) -> Float3 {
+        ramp(&paint.stops, self.steps.field(&paint.field, place))
+    }
+
+    #[inline(always)]
+    fn lit(&self, finish: &Finish, place: &Place, fragment: &Fragment) -> Float3 {
+        let to_viewer = normalize(self.stage.to_viewer(place.point.position));
+        let light = self.steps.light(&self.stage, place.point.position, to_viewer, finish);
+        fragment.note("diffuse", light.diffuse);
+        fragment.note("specular", light.specular);
+        match self.material.rim {
+            Some(rim) => {
+                mix(light.diffuse, rim.color, pow(saturate(1.0 - dot(finish.normal, to_viewer)), rim.power))
+                    + light.specular
+            }
+            None => light.diffuse + light.specular,
+        }
+    }
+
+    #[cold]
+    fn note(&self, finish: &Finish, place: &Place, fragment: &Fragment) {
+        let point = place.point;
+        fragment.note_as("position", point.position, Look::Wrapped);
+        fragment.note_as("wave-offset", point.position - point.rest, Look::Signed);
+        fragment.note_as("uv", point.uv, Look::Wrapped);
+        fragment.note_as("mesh-normal", normalize(point.normal), Look::Signed);
+        fragment.note_as("tangent", normalize(point.tangent), Look::Signed);
+        fragment.note_as("normal", finish.normal, Look::Signed);
+        fragment.note("albedo", finish.albedo);
+        if self.material.normals != Normals::Analytic {
+            // Nothing else has read these fields in this stage.
+            for field in self.material.shaping_fields() {
+                fragment.note(
+                    "displacement-field",
+                    field.value_and_gradient(&Place { rest: &point.rest, ..*place }).0,
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! What a fragment stage can ask of the pipeline.
+
+use super::interpolate::Batch;
+use super::notes::{Look, Note};
+use super::tile::Pass;
+use super::{Derivatives, Rules};
+use crate::math::*;
+use crate::texture::Texture;
+use glam::Vec2;
+use std::cell::{Cell, Ref, RefCell};
+
+/// One pixel in each lane, in 2x2 quads.
+///
+/// Lanes that their triangle does not cover are helpers: they are shaded for the sake of derivatives, with
+/// extrapolated varyings, and their colour is dropped.
+pub struct Fragment<'a> {
+    pass: &'a Pass<'a>,
+    pub(super) batch: Batch<'a>,
+    discarded: Cell<u64>,
+    notes: Option<RefCell<Vec<Note>>>,
+}
+
+impl<'a> Fragment<'a> {
+    #[inline(always)]
+    pub(super) fn new(pass: &'a Pass, batch: Batch<'a>) -> Self {
+        Self { pass, batch, discarded: Cell::new(0), notes: pass.watched.then(RefCell::default) }
+    }
+
+    /// The pixel's centre, from the picture's top-left corner: (0.5, 0.5) for the first.
+    pub fn position(&self) -> Float2 {
+        let centre = self.batch.centres::<false>();
+        if self.rules().y_up { float2(centre.x, self.resolution().y - centre.y) } else { centre }
+    }
+
+    /// The picture's size in pixels.
+    #[inline]
+    pub fn resolution(&self) -> Vec2 {
+        self.pass.viewport.size.as_vec2()
+    }
+
+    /// The depth at the pixel's centre, from 0 at the near plane to 1 at the far one.
+    pub fn depth(&self) -> Float {
+        self.batch.screen_weights_and_depth().1
+    }
+
+    /// Whether the triangle shows its front.
+    pub fn is_front_facing(&self) -> Bool {
+        Int::from_fn(|lane| self.batch.hit(lane / 4).triangle.is_front_facing().into()).eq(1)
+    }
+
+    /// The triangle's number in its mesh.
+    pub fn triangle(&self) -> Uint {
+        Uint::from_fn(|lane| self.batch.hit(lane / 4).triangle.id() % self.triangles_per_instance())
+    }
+
+    /// Which of the draw's instances the triangle belongs to.
+    pub fn instance(&self) -> Uint {
+        Uint::from_fn(|lane| self.batch.hit(lane / 4).triangle.id() / self.triangles_per_instance())
+    }
+
+    /// Drops the lanes in which `condition` holds. They run on as helpers, so derivatives stay right.
+    #[inline]
+    pub fn discard(&self, condition: Bool) {
+        self.discarded.set(self.discarded.get() | condition.to_bits());
+    }
+
+    /// The change in `value` one pixel to the right. Fine-grained unless the frame's [`Rules`] say coarse.
+    #[inline(always)]
+    pub fn ddx<T: Vector>(&self, value: T) -> T {
+        match self.rules().derivatives {
+            Derivatives::Fine => ddx_fine(value),
+            Derivatives::Coarse => ddx_coarse(value),
+        }
+    }
+
+    /// The change in `value` one pixel down. Fine-grained unless the frame's [`Rules`] say coarse.
+    #[inline(always)]
+    pub fn ddy<T: Vector>(&self, value: T) -> T {
+        let change = match self.rules().derivatives {
+            Derivatives::Fine => ddy_fine(value),
+            Derivatives::Coarse => ddy_coarse(value),
+        };
+        if self.rules().y_up { -change } else { change }
+    }
+
+    /// `abs(ddx) + abs(ddy)`: about how much `value` changes across the pixel.
+    #[inline(always)]
+    pub fn fwidth<T: Vector>(&self, value: T) -> T {
+        abs(self.ddx(value)) + abs(self.ddy(value))
+    }
+
+    /// Samples a texture at the mip level that the coarse derivatives of `uv` ask for.
+    #[inline(always)]
+    pub fn sample(&self, texture: &Texture, uv: Float2) -> Float4 {
+        self.sample_grad(texture, uv, ddx_coarse(uv), ddy_coarse(uv))
+    }
+
+    /// Samples a texture at the mip level that these gradients ask for.
+    #[inline(always)]
+    pub fn sample_grad(&self, texture: &Texture, uv: Float2, ddx: Float2, ddy: Float2) -> Float4 {
+        texture.sample_level(uv, self.mip_level(texture, ddx, ddy))
+    }
+
+    /// The mip level for these gradients, under the frame's [`Rules`]. It is noted as `mip-level`.
+    #[inline(always)]
+    pub fn mip_level(&self, texture: &Texture, ddx: Float2, ddy: Float2) -> Float {
+        let level = texture.level(ddx, ddy) + self.rules().mip_bias;
+        if self.is_watched() {
+            self.note_as("mip-level", clamp(level, 0.0, (texture.level_count() - 1) as f32), Look::Steps);
+        }
+        level
+    }
+
+    /// Names a value for debug views and the probe. In a normal render this does nothing.
+    #[inline(always)]
+    pub fn note<T: Vector>(&self, name: &'static str, value: T) {
+        self.note_as(name, value, Look::Plain);
+    }
+
+    /// [`Fragment::note`], with a way to turn the value into a colour.
+    #[inline(always)]
+    pub fn note_as<T: Vector>(&self, name: &'static str, value: T, look: Look) {
+        #[cold]
+        fn record(notes: &RefCell<Vec<Note>>, name: &'static str, components: &[Float], look: Look) {
+            notes.borrow_mut().push(Note::new(name, components, look));
+        }
+        if let Some(notes) = &self.notes {
+            record(notes, name, bytemuck::cast_slice(&[value]), look);
+        }
+    }
+
+    /// Whether notes are being kept. Work that only a note needs belongs under this test.
+    #[inline(always)]
+    pub fn is_watched(&self) -> bool {
+        self.notes.is_some()
+    }
+
+    pub(super) fn notes(&self) -> Option<Ref<'_, Vec<Note>>> {
+        self.notes.as_ref().map(RefCell::borrow)
+    }
+
+    /// One bit for each lane.
+    #[inline(always)]
+    pub(super) fn discarded(&self) -> u64 {
+        self.discarded.get()
+    }
+
+    #[inline(always)]
+    fn rules(&self) -> &Rules {
+        &self.pass.frame.rules
+    }
+
+    fn triangles_per_instance(&self) -> u32 {
+        self.pass.frame.draws[self.batch.hit(0).triangle.draw as usize].mesh.triangle_count() as u32
+    }
+}

@@ -1,0 +1,81 @@
+//! A frame: everything that decides a picture, recorded before any of it is drawn.
+
+use super::shader::{Packing, Stages};
+use super::{Image, Renderer, Rules, Samples, Shader, State};
+use crate::mesh::{MAX_TRIANGLES, Mesh};
+use crate::{Error, Result};
+use glam::Vec4;
+
+/// The longest side that a picture may have.
+pub const MAX_IMAGE_SIDE: u32 = 16_384;
+
+/// A list of draws and the picture that they go into. It is as if triangles were drawn one by one, in order.
+pub struct Frame<'a> {
+    /// The width in pixels.
+    pub width: u32,
+    /// The height in pixels.
+    pub height: u32,
+    /// Multisampling.
+    pub samples: Samples,
+    /// Linear RGBA where nothing is drawn.
+    pub background: Vec4,
+    /// The choices that are left to a GPU.
+    pub rules: Rules,
+    /// Shows, in place of colour, a value that shaders [`note`](super::Fragment::note) under this name, a
+    /// varying, or one of [`PIPELINE_VIEWS`](super::PIPELINE_VIEWS). Shaders without that value are black.
+    pub view: Option<String>,
+    /// The draws, in order.
+    pub draws: Vec<Draw<'a>>,
+}
+
+/// A mesh, a shader and their state.
+pub struct Draw<'a> {
+    /// Culling, depth and blending.
+    pub state: State,
+    /// How many times the mesh is drawn. The vertex stage is told [which](crate::Vertex::instance) it is.
+    pub instances: usize,
+    pub(super) mesh: &'a Mesh,
+    pub(super) shader: Box<dyn Stages + Send + 'a>,
+}
+
+impl<'a> Frame<'a> {
+    /// An empty frame: opaque black, one sample, Direct3D's rules.
+    pub fn new(width: u32, height: u32) -> Self {
+        let (samples, rules) = Default::default();
+        Self { width, height, samples, background: Vec4::W, rules, view: None, draws: Vec::new() }
+    }
+
+    /// Adds a draw with the default state, and returns it so that its state or instances can be set.
+    pub fn draw(&mut self, mesh: &'a Mesh, shader: impl Shader + Send + 'a) -> &mut Draw<'a> {
+        let index = self.draws.len();
+        self.draws.push(Draw { state: State::default(), instances: 1, mesh, shader: Box::new(shader) });
+        &mut self.draws[index]
+    }
+
+    /// Renders to 8-bit sRGB. A [`Renderer`] has other formats, and reuses its memory between frames.
+    pub fn render(&self) -> Result<Image> {
+        Renderer::new().render(self)
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        let Self { width, height, rules, .. } = self;
+        let too_many =
+            |draw: &Draw| draw.instances.saturating_mul(draw.mesh.triangle_count()) > MAX_TRIANGLES;
+        let cause = if ![width, height].iter().all(|side| (1..=MAX_IMAGE_SIDE).contains(side)) {
+            format!("a frame's sides must be 1 to {MAX_IMAGE_SIDE}, not {width}x{height}")
+        } else if !(4..=8).contains(&rules.subpixel_bits) {
+            format!("subpixel_bits must be 4 to 8, not {}", rules.subpixel_bits)
+        } else if let Some(draw) = self.draws.iter().position(too_many) {
+            format!("draw {draw} has more than {MAX_TRIANGLES} triangles in all its instances")
+        } else {
+            return Ok(());
+        };
+        Err(Error::Invalid(cause))
+    }
+}
+
+impl Draw<'_> {
+    pub(super) fn packing(&self, watched: bool) -> Packing {
+        Packing::new(self.shader.components(watched))
+    }
+}

@@ -1,0 +1,131 @@
+//! Averages a finished tile's samples, encodes them, and stores them in the image.
+
+use super::setup::Viewport;
+use super::tile::{BLOCKS_ACROSS, TILE_SIDE};
+use crate::math::block::{Floats, PIXELS, SIDE};
+use crate::math::*;
+use bytemuck::{Pod, cast};
+use glam::{UVec2, Vec4};
+use rayon::prelude::*;
+
+/// A rendered RGBA picture, top row first. See [`Channel`] for the formats.
+pub type Image<C = u8> = image::ImageBuffer<image::Rgba<C>, Vec<C>>;
+
+/// A format to render to: `u8` or `u16` for sRGB, `f32` for linear light that is not clamped.
+///
+/// Alpha is always linear. In the integer formats NaN becomes 0.
+pub trait Channel: image::Primitive + Pod + Send + Sync {
+    /// Whether colours are clamped to 0..1 before they are blended or averaged.
+    const CLAMPED: bool;
+
+    /// Each lane's pixel.
+    fn encode(color: Float4) -> [[Self; 4]; LANES];
+}
+
+#[inline(always)]
+fn encode_alpha(alpha: Float, largest: f32) -> Uint {
+    (saturate(alpha) * largest + 0.5).to_int_in_range().to_uint()
+}
+
+impl Channel for u8 {
+    const CLAMPED: bool = true;
+
+    #[inline(always)]
+    fn encode(color: Float4) -> [[u8; 4]; LANES] {
+        const _: () = assert!(cfg!(target_endian = "little"));
+        let (red, green, blue) = (srgb::encode_8(color.x), srgb::encode_8(color.y), srgb::encode_8(color.z));
+        cast(red | green << 8 | blue << 16 | encode_alpha(color.w, 255.0) << 24)
+    }
+}
+
+impl Channel for u16 {
+    const CLAMPED: bool = true;
+
+    fn encode(color: Float4) -> [[u16; 4]; LANES] {
+        let [red, green, blue] = [color.x, color.y, color.z].map(srgb::encode_16);
+        let channels = [red, green, blue, encode_alpha(color.w, 65535.0)];
+        std::array::from_fn(|lane| channels.each_ref().map(|channel| channel.lane(lane) as u16))
+    }
+}
+
+impl Channel for f32 {
+    const CLAMPED: bool = false;
+
+    fn encode(color: Float4) -> [[f32; 4]; LANES] {
+        // Processors make NaNs with different bits.
+        let color = color.map(|channel| select(channel.is_nan(), f32::NAN, channel));
+        std::array::from_fn(|lane| color.lane(lane).to_array())
+    }
+}
+
+/// The part of the image that one tile covers.
+pub struct Window<'a, C> {
+    pub origin: UVec2,
+    /// In the viewport's order.
+    rows: Vec<&'a mut [[C; 4]]>,
+}
+
+impl<C: Channel> Window<'_, C> {
+    /// Cuts an image into windows, and hands them to `draw` in parallel.
+    pub fn for_each(pixels: &mut [[C; 4]], viewport: &Viewport, draw: impl Fn(Window<C>) + Sync) {
+        let width = viewport.size.x as usize;
+        let bands: Vec<_> = match viewport.y_up {
+            true => pixels.rchunks_mut(width * TILE_SIDE).collect(),
+            false => pixels.chunks_mut(width * TILE_SIDE).collect(),
+        };
+        bands.into_par_iter().enumerate().with_max_len(1).for_each(|(y, band)| {
+            let mut rows: Vec<_> = band.chunks_mut(width).map(|row| row.chunks_mut(TILE_SIDE)).collect();
+            if viewport.y_up {
+                rows.reverse();
+            }
+            let windows = (0..viewport.tiles.x).map(|x| Window {
+                origin: UVec2::new(x, y as u32) * TILE_SIDE as u32,
+                rows: rows.iter_mut().map(|row| row.next().unwrap_or_default()).collect(),
+            });
+            windows.collect::<Vec<_>>().into_par_iter().with_max_len(2).for_each(&draw);
+        });
+    }
+
+    pub fn fill(&mut self, color: Vec4) {
+        let pixel = C::encode(color.into())[0];
+        self.rows.iter_mut().for_each(|row| row.fill(pixel));
+    }
+
+    pub fn store<const SAMPLES: usize>(&mut self, color: &[[Floats; 4]]) {
+        let block_rows = color.as_chunks::<SAMPLES>().0.as_chunks::<BLOCKS_ACROSS>().0;
+        let mut encoded = [[[C::zeroed(); 4]; LANES]; BLOCKS_ACROSS / PARTS];
+        for (rows, blocks) in self.rows.chunks_mut(SIDE).zip(block_rows) {
+            let batches = blocks.as_chunks::<PARTS>().0.iter().take(rows[0].len().div_ceil(PARTS * SIDE));
+            for (encoded, blocks) in encoded.iter_mut().zip(batches) {
+                *encoded = C::encode(average(blocks, C::CLAMPED));
+            }
+            let blocks = encoded.as_flattened().as_chunks::<PIXELS>().0;
+            for (y, row) in rows.iter_mut().enumerate() {
+                // A row of a block is half of one quad and half of the next.
+                let first = y / 2 * 8 + y % 2 * 2;
+                let pixels = |block: &[[C; 4]; PIXELS]| {
+                    [block[first], block[first + 1], block[first + 4], block[first + 5]]
+                };
+                let (whole, rest) = row.as_chunks_mut::<SIDE>();
+                whole.iter_mut().zip(blocks).for_each(|(row, block)| *row = pixels(block));
+                if !rest.is_empty() {
+                    rest.copy_from_slice(&pixels(&blocks[whole.len()])[..rest.len()]);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn average<const SAMPLES: usize>(blocks: &[[[Floats; 4]; SAMPLES]; PARTS], clamped: bool) -> Float4 {
+    let mut samples = [Float4::ZERO; SAMPLES];
+    for (sample, color) in samples.iter_mut().enumerate() {
+        let stored = cast(rows::interleave(parts!(|i| blocks[i][sample])));
+        *color = if clamped && SAMPLES > 1 { saturate(stored) } else { stored };
+    }
+    match samples[..] {
+        // In pairs, so that four equal samples average to themselves.
+        [a, b, c, d] => ((a + b) + (c + d)) * 0.25,
+        _ => samples[0],
+    }
+}

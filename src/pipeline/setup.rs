@@ -1,0 +1,219 @@
+//! Projects vertices, and sets up a triangle in each lane.
+//!
+//! Snapped positions are multiples of 1/256 pixel, at most 2¹⁴ pixels from the picture's centre. So they and
+//! their differences are exact in `f32`, and the products in an edge function are exact in `f64`.
+
+use super::tile::TILE_SIDE;
+use super::{Cull, Frame, MAX_IMAGE_SIDE, Samples, State, Winding};
+use crate::math::block::Row;
+use crate::math::*;
+use glam::{UVec2, Vec2};
+
+/// How far from the centre, in pixels, a snapped position may be.
+const REACH: f32 = 16_384.0;
+const _: () = assert!(MAX_IMAGE_SIDE as f32 <= REACH);
+const SUBPIXELS: f32 = 256.0;
+/// An edge function that starts a tile beyond this keeps its sign throughout, and one within it cannot overflow.
+const EDGE_LIMIT: f64 = (1 << 30) as f64;
+const _: () = assert!((2.0 * REACH * SUBPIXELS) as f64 * (2 * TILE_SIDE) as f64 <= EDGE_LIMIT);
+
+/// The mapping from clip space to pixels. With `y_up`, row 0 is the picture's bottom.
+pub struct Viewport {
+    pub size: UVec2,
+    pub tiles: UVec2,
+    pub samples: Samples,
+    pub y_up: bool,
+    /// The largest |x/w| and |y/w| that need no clipping: powers of two, so that the test is exact.
+    pub guard_band: Vec2,
+    steps_per_unit: Vec2,
+    step: f32,
+}
+
+impl Viewport {
+    pub fn new(frame: &Frame) -> Self {
+        let size = UVec2::new(frame.width, frame.height);
+        let steps = (1 << frame.rules.subpixel_bits) as f32;
+        let y_up = frame.rules.y_up;
+        Self {
+            size,
+            tiles: size.map(|side| side.div_ceil(TILE_SIDE as u32)),
+            samples: frame.samples,
+            y_up,
+            guard_band: 2.0 * REACH / size.map(u32::next_power_of_two).as_vec2(),
+            steps_per_unit: size.as_vec2() * steps * Vec2::new(0.5, if y_up { 0.5 } else { -0.5 }),
+            step: 1.0 / steps,
+        }
+    }
+
+    /// Snapped x and y, depth and 1/w. The first three are in range whatever the input.
+    #[inline(always)]
+    pub fn project(&self, clip: Float4) -> [Float; 4] {
+        let inverse_w = 1.0 / clip.w;
+        let reach = REACH / self.step;
+        let steps = clip.xy() * inverse_w * self.steps_per_unit;
+        let snapped = float2(
+            steps.x.lesser(reach).greater(-reach).round_small(),
+            steps.y.lesser(reach).greater(-reach).round_small(),
+        );
+        let pixels = snapped * self.step + self.size.as_vec2() * 0.5;
+        [pixels.x, pixels.y, saturate(clip.z * inverse_w), inverse_w]
+    }
+}
+
+/// `a.x·b.y − a.y·b.x` with no rounding. Positive where b lies clockwise of a, with y down.
+#[inline(always)]
+pub fn exact_cross(a: Float2, b: Float2) -> Double {
+    Double::from(a.x) * b.y - Double::from(a.y) * b.x
+}
+
+/// The projected corners of one triangle in each lane.
+pub struct Corners {
+    pub position: [Float2; 3],
+    pub depth: [Float; 3],
+}
+
+/// The first and last pixel whose samples a triangle may cover.
+pub struct Bounds {
+    pub left: Int,
+    pub right: Int,
+    pub top: Int,
+    pub bottom: Int,
+}
+
+impl Corners {
+    /// Loads up to [`LANES`] triangles, given where each corner's row is. Spare lanes repeat the last.
+    #[inline(always)]
+    pub fn load<T: Copy>(triangles: &[T], rows: &[Row], row_of: impl Fn(&T, usize) -> usize) -> Self {
+        let padded: [T; LANES];
+        let triangles: &[T; LANES] = match triangles.first_chunk() {
+            Some(full) => full,
+            None => {
+                padded = std::array::from_fn(|lane| triangles[lane.min(triangles.len() - 1)]);
+                &padded
+            }
+        };
+        let mut corners = Self { position: [Float2::ZERO; 3], depth: [Float::ZERO; 3] };
+        for corner in 0..3 {
+            let [x, y, depth, _] = rows::load(
+                #[inline(always)]
+                |lane| rows[row_of(&triangles[lane], corner)],
+            );
+            (corners.position[corner], corners.depth[corner]) = (float2(x, y), depth);
+        }
+        corners
+    }
+
+    /// Twice the signed area.
+    #[inline(always)]
+    fn area(&self) -> Float {
+        let [a, b, c] = self.position;
+        exact_cross(b - a, c - a).to_float()
+    }
+
+    /// The bounds within the pixels from `first` to `last`.
+    #[inline(always)]
+    fn bounds(&self, samples: Samples, first: UVec2, last: UVec2) -> Bounds {
+        let inset = samples.positions().iter().map(|position| position[0]).fold(0.5, f32::min);
+        let [a, b, c] = self.position;
+        let span = |a: Float, b: Float, c: Float, first: u32, last: u32| {
+            // One is added so that what is truncated is never negative. These sums are exact.
+            let low = (a.lesser(b).lesser(c) + (inset - 1.0 / SUBPIXELS)).greater(first as f32);
+            let high = (a.greater(b).greater(c) + (1.0 - inset)).lesser(last as f32 + 1.0).greater(0.0);
+            (low.to_int_in_range(), high.to_int_in_range() - 1)
+        };
+        let ((left, right), (top, bottom)) =
+            (span(a.x, b.x, c.x, first.x, last.x), span(a.y, b.y, c.y, first.y, last.y));
+        Bounds { left, right, top, bottom }
+    }
+}
+
+/// The triangles that face the right way and whose bounds hold a sample. Masks have a bit for each lane.
+pub struct Survivors {
+    pub lanes: u64,
+    /// Those whose corners run counter-clockwise with y down, and so must be swapped.
+    pub reversed: u64,
+    pub back_facing: u64,
+    pub bounds: Bounds,
+}
+
+impl Survivors {
+    #[inline(always)]
+    pub fn new(corners: &Corners, state: &State, viewport: &Viewport) -> Self {
+        let area = corners.area();
+        let (positive, negative) = (area.gt(0.0).to_bits(), area.lt(0.0).to_bits());
+        let front_is_positive = (state.front == Winding::Clockwise) != viewport.y_up;
+        let (front, back) = if front_is_positive { (positive, negative) } else { (negative, positive) };
+        let facing = match state.cull {
+            Cull::Back => front,
+            Cull::Front => back,
+            Cull::None => front | back,
+        };
+        let bounds = corners.bounds(viewport.samples, UVec2::ZERO, viewport.size - 1);
+        let holds_sample = bounds.left.le(bounds.right) & bounds.top.le(bounds.bottom);
+        Self { lanes: facing & holds_sample.to_bits(), reversed: negative, back_facing: back, bounds }
+    }
+}
+
+/// An edge function in whole pixels from a tile's first. A sample is covered where all three are at least 0.
+pub struct Edge<const SAMPLES: usize> {
+    pub step_x: Int,
+    pub step_y: Int,
+    /// The value at each sample of the tile's first pixel, the top-left rule included.
+    pub start: [Int; SAMPLES],
+}
+
+/// Depth is `depth + dot(slope, p - anchor)`.
+pub struct DepthPlane {
+    pub anchor: Float2,
+    pub depth: Float,
+    pub slope: Float2,
+}
+
+/// What the rasterizer needs to draw triangles of positive area in one tile.
+pub struct Setup<const SAMPLES: usize> {
+    pub edges: [Edge<SAMPLES>; 3],
+    pub plane: DepthPlane,
+    pub bounds: Bounds,
+}
+
+impl<const SAMPLES: usize> Setup<SAMPLES> {
+    #[inline(always)]
+    pub fn new(corners: &Corners, viewport: &Viewport, origin: UVec2) -> Self {
+        let [a, b, c] = corners.position;
+        let last = (origin + TILE_SIDE as u32).min(viewport.size) - 1;
+        let (origin_pixels, samples) = (origin.as_vec2(), viewport.samples);
+        let (rise_b, rise_c) = (corners.depth[1] - corners.depth[0], corners.depth[2] - corners.depth[0]);
+        let (to_b, to_c) = (b - a, c - a);
+        let slope = float2(
+            exact_cross(float2(rise_b, to_b.y), float2(rise_c, to_c.y)).to_float(),
+            exact_cross(float2(to_b.x, rise_b), float2(to_c.x, rise_c)).to_float(),
+        );
+        let [a, b, c] = [a - origin_pixels, b - origin_pixels, c - origin_pixels];
+        Self {
+            edges: [Edge::new(a, b, samples), Edge::new(b, c, samples), Edge::new(c, a, samples)],
+            plane: DepthPlane { anchor: a, depth: corners.depth[0], slope: slope / corners.area() },
+            bounds: corners.bounds(samples, origin, last),
+        }
+    }
+}
+
+impl<const SAMPLES: usize> Edge<SAMPLES> {
+    #[inline(always)]
+    fn new(from: Float2, to: Float2, samples: Samples) -> Self {
+        let along = to - from;
+        let top_left = along.y.lt(0.0) | (along.y.eq(0.0) & along.x.gt(0.0));
+        // In units of 1/65536 pixel², a step of one pixel is a multiple of 256, so the function can be divided
+        // by 256 and rounded down with no loss. The bias makes rounding to nearest do that.
+        let bias = Double::from(select(top_left, 127.5 / SUBPIXELS, 128.5 / SUBPIXELS));
+        let mut start = [Int::ZERO; SAMPLES];
+        for (start, &position) in start.iter_mut().zip(samples.positions()) {
+            let value = exact_cross(along, Vec2::from(position) - from) * f64::from(SUBPIXELS) - bias;
+            *start = value.limit(EDGE_LIMIT).round().1;
+        }
+        Self {
+            step_x: (along.y * -SUBPIXELS).to_int_in_range(),
+            step_y: (along.x * SUBPIXELS).to_int_in_range(),
+            start,
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Packs a tile's visible quads into full batches, shades them, and merges the colours into the tile.
+
+use super::interpolate::{Batch, QUADS, Quad};
+use super::shader::Packing;
+use super::tile::{Buffers, Hit, Pass, Tile};
+use super::{Blend, Draw, Fragment, State, notes};
+use crate::math::block::{self, Floats, Ints, PIXELS, Row};
+use crate::math::*;
+use bytemuck::{cast_mut, cast_ref};
+use glam::UVec2;
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// When a draw's fragments are shaded.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    /// Once visibility is settled, and only where they are left.
+    Deferred,
+    /// As they come, with the depth test, the depth write and blending after the shader.
+    AsSubmitted,
+}
+
+/// The quads of one draw that wait for shading.
+pub struct Queue {
+    /// Blocks of which all four quads show one triangle. They are cheaper to interpolate and to store.
+    blocks: Vec<Quad>,
+    quads: Vec<Quad>,
+    varyings: Box<[Float; Packing::CAPACITY]>,
+}
+
+impl Default for Queue {
+    fn default() -> Self {
+        Self { blocks: Vec::new(), quads: Vec::new(), varyings: Box::new([Float::ZERO; Packing::CAPACITY]) }
+    }
+}
+
+impl Queue {
+    /// Lists the quads of these hits that still hold a sample.
+    fn fill<const SAMPLES: usize>(
+        &mut self,
+        hits: &mut [Hit],
+        range: Range<usize>,
+        buffers: &Buffers,
+        order: Order,
+    ) {
+        self.blocks.clear();
+        self.quads.clear();
+        for (index, hit) in range.clone().zip(&mut hits[range]) {
+            let mut pixels = 0;
+            let mut owned = 0;
+            for (sample, owners) in
+                buffers.owner[usize::from(hit.block) * SAMPLES..][..SAMPLES].iter().enumerate()
+            {
+                owned |=
+                    u64::from(owners.simd_eq(Ints::splat(index as i32)).to_bitmask()) << (PIXELS * sample);
+            }
+            if order == Order::Deferred {
+                hit.samples &= owned;
+            }
+            for sample in 0..SAMPLES {
+                pixels |= (hit.samples >> (PIXELS * sample)) as u16;
+            }
+            let pairs = pixels | pixels >> 1;
+            let occupied = usize::from((pairs | pairs >> 2) & 0x1111);
+            let quads = [0, 1, 2, 3].map(|quad| Quad(4 * index as u32 + quad));
+            if occupied == 0x1111 && order == Order::Deferred {
+                self.blocks.extend(quads);
+            } else {
+                // No branch for each quad, because it could not be predicted.
+                let start = self.quads.len();
+                self.quads.extend(quads);
+                let (slots, mut count) = (&mut self.quads[start..start + 4], 0);
+                for (i, quad) in quads.into_iter().enumerate() {
+                    slots[count % 4] = quad;
+                    count += occupied >> (4 * i) & 1;
+                }
+                self.quads.truncate(start + count);
+            }
+        }
+        // Blocks that do not fill a batch share one with the loose quads.
+        self.quads.extend(self.blocks.drain(self.blocks.len() / QUADS * QUADS..));
+    }
+}
+
+impl Tile {
+    /// Shades the waiting hits. Fails if a deferred draw discards, which leaves the tile wrong.
+    pub fn shade<const SAMPLES: usize>(&mut self, pass: &Pass, clamped: bool, order: Order) -> bool {
+        let (mut start, mut right) = (0, true);
+        while let Some(first) = self.hits.get(start) {
+            let index = first.triangle.draw;
+            let end = start + self.hits[start..].partition_point(|hit| hit.triangle.draw == index);
+            self.queue.fill::<SAMPLES>(&mut self.hits, start..end, &self.buffers, order);
+            let draw = &pass.frame.draws[index as usize];
+            let Queue { blocks, quads, varyings } = &mut self.queue;
+            let mut shading = Shading::<SAMPLES> {
+                pass,
+                draw,
+                packing: draw.packing(pass.watched),
+                origin: self.origin,
+                hits: &self.hits,
+                hit_depths: &self.hit_depths,
+                buffers: &mut self.buffers,
+                varyings,
+                clamped,
+            };
+            let discards = shading.run::<true>(blocks, order) | shading.run::<false>(quads, order);
+            if discards && order == Order::Deferred {
+                pass.in_order[index as usize].store(true, Relaxed);
+                right = false;
+            }
+            start = end;
+        }
+        self.hits.clear();
+        self.hit_depths.clear();
+        right
+    }
+}
+
+/// One draw at work in one tile.
+struct Shading<'a, const SAMPLES: usize> {
+    pass: &'a Pass<'a>,
+    draw: &'a Draw<'a>,
+    packing: Packing,
+    origin: UVec2,
+    hits: &'a [Hit],
+    hit_depths: &'a [Floats],
+    buffers: &'a mut Buffers,
+    varyings: &'a mut [Float; Packing::CAPACITY],
+    clamped: bool,
+}
+
+impl<const SAMPLES: usize> Shading<'_, SAMPLES> {
+    /// Returns whether the shader discarded anything.
+    fn run<const WHOLE: bool>(&mut self, queue: &mut Vec<Quad>, order: Order) -> bool {
+        let Some(&last) = queue.last() else { return false };
+        let count = queue.len();
+        queue.resize(count.next_multiple_of(QUADS), last);
+        let mut discards = false;
+        for (number, quads) in queue.as_chunks::<QUADS>().0.iter().enumerate() {
+            let batch = Batch { quads, hits: self.hits, chunks: self.pass.chunks, origin: self.origin };
+            batch.interpolate::<WHOLE>(&self.packing, self.varyings);
+            let fragment = Fragment::new(self.pass, batch);
+            let mut color = self.draw.shader.fragment(self.varyings, &fragment);
+            if let Some(view) = &self.pass.frame.view {
+                color = notes::view(view, &fragment, self.draw, self.varyings, color, self.clamped);
+            }
+            discards |= fragment.discarded() != 0;
+            match order {
+                Order::Deferred => self.replace::<WHOLE>(&batch, &color),
+                Order::AsSubmitted => {
+                    self.merge(&batch, count - number * QUADS, &color, fragment.discarded())
+                }
+            }
+        }
+        discards
+    }
+
+    /// Stores the colours of samples whose visibility is settled.
+    #[inline(always)]
+    fn replace<const WHOLE: bool>(&mut self, batch: &Batch, color: &Float4) {
+        let stored = self.buffers.color.as_chunks_mut::<SAMPLES>().0;
+        for quad in (0..QUADS).step_by(if WHOLE { 4 } else { 1 }) {
+            let (hit, in_block) = (batch.hit(quad), batch.quads[quad].in_block());
+            for (sample, stored) in stored[usize::from(hit.block)].iter_mut().enumerate() {
+                let pixels = (hit.samples >> (PIXELS * sample)) as u16;
+                for (stored, channel) in stored.iter_mut().zip(cast_ref::<_, [Float; 4]>(color)) {
+                    if WHOLE {
+                        *stored = block::mask(pixels).select(channel.0[quad / 4], *stored);
+                    } else {
+                        let stored = &mut cast_mut::<_, [Row; 4]>(stored)[in_block];
+                        let mask = block::quad_mask(pixels >> (4 * in_block));
+                        *stored = mask.select(cast_ref::<_, [Row; QUADS]>(channel)[quad], *stored);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Tests, writes and blends the first `count` quads, one after another.
+    fn merge(&mut self, batch: &Batch, count: usize, color: &Float4, discarded: u64) {
+        let State { depth_test, depth_write, blend, .. } = self.draw.state;
+        let color = if self.clamped { saturate(*color) } else { *color };
+        let channels = cast_ref::<_, [[Row; QUADS]; 4]>(&color);
+        for (index, quad) in batch.quads.iter().enumerate().take(count) {
+            let hit = batch.hit(index);
+            let kept = ((!discarded >> (4 * index) & 0xf) as u16) << (4 * quad.in_block());
+            let source = channels.each_ref().map(|channel| block::join([channel[index]; 4]));
+            for sample in 0..SAMPLES {
+                let at = usize::from(hit.block) * SAMPLES + sample;
+                let (depth, stored_depth) =
+                    (self.hit_depths[quad.hit() * SAMPLES + sample], &mut self.buffers.depth[at]);
+                let covered = block::mask((hit.samples >> (PIXELS * sample)) as u16 & kept);
+                let passed = covered & depth_test.passes(depth, *stored_depth);
+                if depth_write {
+                    *stored_depth = passed.select(depth, *stored_depth);
+                }
+                let stored = &mut self.buffers.color[at];
+                for (blended, stored) in blend.apply(source, *stored).into_iter().zip(stored) {
+                    *stored = passed.select(blended, *stored);
+                }
+            }
+        }
+    }
+}
+
+impl Blend {
+    #[inline(always)]
+    fn apply(self, [r, g, b, a]: [Floats; 4], stored: [Floats; 4]) -> [Floats; 4] {
+        let (kept, alpha) = match self {
+            Self::Replace => return [r, g, b, a],
+            Self::Alpha => (Floats::ONE - a, a),
+            Self::Add => (Floats::ONE, Floats::ZERO),
+        };
+        [
+            r * a + stored[0] * kept,
+            g * a + stored[1] * kept,
+            b * a + stored[2] * kept,
+            alpha + stored[3] * kept,
+        ]
+    }
+}

@@ -1,0 +1,212 @@
+//! The tile pass: draws one tile's triangles in order, in memory that stays in cache.
+//!
+//! Opaque draws settle visibility first, and only what is left is shaded. Other draws are shaded as they
+//! come. A shader need not declare that it discards: the first tile to see it do so starts again.
+
+use super::bin::Triangle;
+use super::raster::rasterize;
+use super::resolve::{Channel, Window};
+use super::setup::{Corners, Setup, Viewport};
+use super::shade::{Order, Queue};
+use super::vertex::Chunk;
+use super::{DepthTest, Frame, Samples};
+use crate::math::LANES;
+use crate::math::block::{self, Floats, Ints};
+use bytemuck::cast;
+use glam::UVec2;
+use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+pub const TILE_SIDE: usize = 64;
+pub const BLOCKS_ACROSS: usize = TILE_SIDE / block::SIDE;
+const BLOCKS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
+
+/// Hits are shaded once there are this many, so that overdraw cannot make the list grow without end.
+const MOST_HITS: [usize; 2] = [1 << 15, 256];
+
+/// What all tiles of a frame share.
+pub struct Pass<'a> {
+    pub frame: &'a Frame<'a>,
+    pub viewport: Viewport,
+    pub chunks: &'a [Chunk],
+    pub watched: bool,
+    /// The draws that must be shaded as they come. Learning of more changes speed, never pixels.
+    pub in_order: Vec<AtomicBool>,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(frame: &'a Frame, viewport: Viewport, chunks: &'a [Chunk], watched: bool) -> Self {
+        let in_order = frame.draws.iter().map(|draw| AtomicBool::new(!draw.state.is_opaque())).collect();
+        Self { frame, viewport, chunks, watched, in_order }
+    }
+
+    fn tile_index(&self, origin: UVec2) -> usize {
+        let tile = origin / TILE_SIDE as u32;
+        (tile.y * self.viewport.tiles.x + tile.x) as usize
+    }
+}
+
+/// The samples of one block in which a triangle has passed the depth test so far.
+#[derive(Clone, Copy)]
+pub struct Hit {
+    /// Sixteen bits for each sample, one for each pixel.
+    pub samples: u64,
+    pub triangle: Triangle,
+    pub chunk: u16,
+    pub block: u16,
+}
+
+/// A tile's samples. Each list has, for each block, one entry for each sample.
+#[derive(Default)]
+pub struct Buffers {
+    pub depth: Vec<Floats>,
+    /// The hit that last passed. Stale where none has.
+    pub owner: Vec<Ints>,
+    pub color: Vec<[Floats; 4]>,
+}
+
+/// Working memory that each thread keeps.
+#[derive(Default)]
+pub struct Tile {
+    pub origin: UVec2,
+    pub buffers: Buffers,
+    pub hits: Vec<Hit>,
+    /// The depths of hits that are shaded in order, which are tested again afterwards.
+    pub hit_depths: Vec<Floats>,
+    pub queue: Queue,
+}
+
+thread_local! {
+    static SPARE: Cell<Option<Box<Tile>>> = const { Cell::new(None) };
+}
+
+pub fn render<C: Channel>(pass: &Pass, mut window: Window<C>) {
+    let index = pass.tile_index(window.origin);
+    if pass.chunks.iter().all(|chunk| chunk.bins.tile(index).is_empty()) {
+        return window.fill(pass.frame.background);
+    }
+    let mut tile = SPARE.take().unwrap_or_default();
+    tile.origin = window.origin;
+    match pass.viewport.samples {
+        Samples::One => tile.render::<1, C>(pass, window),
+        Samples::Four => tile.render::<4, C>(pass, window),
+    }
+    SPARE.set(Some(tile));
+}
+
+impl Tile {
+    fn render<const SAMPLES: usize, C: Channel>(&mut self, pass: &Pass, mut window: Window<C>) {
+        if !self.draw::<SAMPLES>(pass, C::CLAMPED, Order::Deferred) {
+            self.draw::<SAMPLES>(pass, C::CLAMPED, Order::AsSubmitted);
+        }
+        window.store::<SAMPLES>(&self.buffers.color);
+    }
+
+    /// Draws every triangle, deferring those that can be if `order` allows. Fails if one of them discards.
+    fn draw<const SAMPLES: usize>(&mut self, pass: &Pass, clamped: bool, order: Order) -> bool {
+        self.clear::<SAMPLES>(pass.frame);
+        let index = pass.tile_index(self.origin);
+        let (mut draw, mut current, mut test) = (u32::MAX, order, DepthTest::Less);
+        let mut right = true;
+        for (number, chunk) in pass.chunks.iter().enumerate() {
+            for triangles in chunk.bins.tile(index).chunks(LANES) {
+                let corners = Corners::load(triangles, &chunk.rows, |triangle, corner| {
+                    triangle.corners[corner] as usize
+                });
+                let setup = Setup::<SAMPLES>::new(&corners, &pass.viewport, self.origin);
+                for (lane, &triangle) in triangles.iter().enumerate().take(LANES) {
+                    if triangle.draw != draw {
+                        draw = triangle.draw;
+                        test = pass.frame.draws[draw as usize].state.depth_test;
+                        let next = if pass.in_order[draw as usize].load(Relaxed) {
+                            Order::AsSubmitted
+                        } else {
+                            order
+                        };
+                        if (current, next) != (Order::Deferred, Order::Deferred) {
+                            right &= self.shade::<SAMPLES>(pass, clamped, current);
+                        }
+                        current = next;
+                    }
+                    let hit = Hit { samples: 0, triangle, chunk: number as u16, block: 0 };
+                    match current {
+                        Order::Deferred => self.claim(&setup, lane, hit),
+                        Order::AsSubmitted => self.propose(&setup, lane, hit, test),
+                    }
+                    if self.hits.len() >= MOST_HITS[current as usize] {
+                        right &= self.shade::<SAMPLES>(pass, clamped, current);
+                    }
+                }
+            }
+        }
+        right & self.shade::<SAMPLES>(pass, clamped, current)
+    }
+
+    fn clear<const SAMPLES: usize>(&mut self, frame: &Frame) {
+        let Buffers { depth, owner, color } = &mut self.buffers;
+        depth.clear();
+        depth.resize(BLOCKS * SAMPLES, Floats::ONE);
+        owner.resize(BLOCKS * SAMPLES, Ints::ZERO);
+        color.clear();
+        color.resize(BLOCKS * SAMPLES, frame.background.to_array().map(Floats::splat));
+    }
+
+    /// Gives an opaque triangle the samples in which it is the nearest so far.
+    #[inline(always)]
+    fn claim<const SAMPLES: usize>(&mut self, setup: &Setup<SAMPLES>, lane: usize, hit: Hit) {
+        let stored = &mut self.buffers.depth.as_chunks_mut::<SAMPLES>().0[..BLOCKS];
+        let owners = &mut self.buffers.owner.as_chunks_mut::<SAMPLES>().0[..BLOCKS];
+        rasterize(
+            setup,
+            lane,
+            #[inline(always)]
+            |block, covered, depths| {
+                let (stored, owners, owner) =
+                    (&mut stored[block], &mut owners[block], Ints::splat(self.hits.len() as i32));
+                let mut samples = 0;
+                for sample in 0..SAMPLES {
+                    let passed = covered[sample] & depths[sample].simd_lt(stored[sample]);
+                    stored[sample] = passed.select(depths[sample], stored[sample]);
+                    owners[sample] = cast(passed.select(cast::<_, Floats>(owner), cast(owners[sample])));
+                    samples |= u64::from(passed.to_bitmask()) << (block::PIXELS * sample);
+                }
+                // No branch, because one on small triangles cannot be predicted.
+                self.hits.push(Hit { samples, block: block as u16, ..hit });
+                self.hits.truncate(self.hits.len() - usize::from(samples == 0));
+            },
+        );
+    }
+
+    /// Lists the samples in which a triangle may pass. One that fails now would also fail after the rest of
+    /// its draw that is still waiting.
+    fn propose<const SAMPLES: usize>(
+        &mut self,
+        setup: &Setup<SAMPLES>,
+        lane: usize,
+        hit: Hit,
+        test: DepthTest,
+    ) {
+        rasterize(setup, lane, |block, covered, depths| {
+            let samples = (0..SAMPLES).fold(0, |samples, sample| {
+                let passed = covered[sample]
+                    & test.passes(depths[sample], self.buffers.depth[block * SAMPLES + sample]);
+                samples | u64::from(passed.to_bitmask()) << (block::PIXELS * sample)
+            });
+            if samples != 0 {
+                self.hits.push(Hit { samples, block: block as u16, ..hit });
+                self.hit_depths.extend(depths);
+            }
+        });
+    }
+}
+
+impl DepthTest {
+    #[inline(always)]
+    pub(super) fn passes(self, depth: Floats, stored: Floats) -> Floats {
+        match self {
+            Self::Less => depth.simd_lt(stored),
+            Self::LessEqual => depth.simd_le(stored),
+            Self::Always => block::mask(u16::MAX),
+        }
+    }
+}

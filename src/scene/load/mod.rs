@@ -1,0 +1,89 @@
+//! Checks a scene's keys against one another, and builds what they describe.
+
+mod fields;
+mod materials;
+mod objects;
+mod stage;
+mod textures;
+
+use super::document::{Document, Key, Override, suggest};
+use super::{Scene, format};
+use crate::{Result, Samples};
+use glam::{DMat3, DVec3};
+pub(super) use textures::Folder;
+
+impl Scene {
+    pub(super) fn from_text(name: &str, text: &str, folder: &Folder, overrides: &[Override]) -> Result<Self> {
+        let document = Document::parse(name, text, overrides)?;
+        let root = document.root();
+        // Before anything else, because a newer file may have keys that this version does not know.
+        if let Version { version: Some(version) } = document.read()?
+            && version > format::VERSION.into()
+        {
+            let cause = format!(
+                "is {version}, but this goldrast reads up to {}; install a newer one",
+                format::VERSION
+            );
+            return Err(root.at("version").error(cause));
+        }
+        let file: format::Scene = document.read()?;
+        let left_handed = file.conventions == format::Conventions::Unity;
+        let camera = stage::camera(&file.camera, &root.at("camera"), left_handed)?;
+        let lights =
+            each(&file.light, &root.at("light"), |light, key| stage::light(light, key, left_handed))?;
+        check_view(file.image.view.as_deref(), &root.at("image").at("view"))?;
+        let layout = objects::Layout::new(&file, &root)?;
+        let (meshes, textures) =
+            rayon::join(|| layout.build_meshes(), || textures::Textures::load(&file, folder));
+        let fields = fields::named(&file, &root.at("field"), &textures)?;
+        let materials = materials::all(&file, &root.at("material"), &fields, &textures)?;
+        Ok(Self {
+            width: file.image.width.0,
+            height: file.image.height.0,
+            samples: if file.image.samples.0 == 4 { Samples::Four } else { Samples::One },
+            background: file.image.background.linear(),
+            view: file.image.view,
+            time: file.time.0,
+            camera,
+            ambient: file.ambient.linear(),
+            lights,
+            materials,
+            fields,
+            meshes: meshes?,
+            objects: layout.objects,
+            transforms: layout.transforms,
+            files: textures.paths().iter().filter_map(|path| folder.file(path)).collect(),
+            textures: textures.paths(),
+            warnings: document.warnings(),
+        })
+    }
+}
+
+#[derive(serde::Deserialize)]
+struct Version {
+    version: Option<i64>,
+}
+
+fn check_view(view: Option<&str>, key: &Key) -> Result<()> {
+    match view.filter(|&view| Scene::views().all(|(name, _)| name != view)) {
+        Some(view) => Err(key
+            .error(format!("cannot be \"{view}\"; {}", suggest(view, Scene::views().map(|(name, _)| name))))),
+        None => Ok(()),
+    }
+}
+
+/// Builds each item of a list.
+fn each<T, U>(items: &[T], key: &Key, mut build: impl FnMut(&T, &Key) -> Result<U>) -> Result<Vec<U>> {
+    items.iter().enumerate().map(|(index, item)| build(item, &key.at(index))).collect()
+}
+
+/// The error for a name that nothing of its kind has.
+fn unknown<'a>(key: &Key, kind: &str, name: &str, names: impl Iterator<Item = &'a String>) -> crate::Error {
+    key.error(format!("no {kind} is called `{name}`; {}", suggest(name, names.map(String::as_str))))
+}
+
+/// Turns about Z, then X, then Y. The same numbers serve both handednesses.
+fn euler(degrees: DVec3) -> DMat3 {
+    let [x, y, z] = degrees.to_array().map(f64::to_radians);
+    DMat3::from_rotation_y(y) * DMat3::from_rotation_x(x) * DMat3::from_rotation_z(z)
+}

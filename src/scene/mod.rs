@@ -1,0 +1,143 @@
+//! Scene files: reading and checking them, and turning them into frames.
+
+mod bake;
+mod built_in;
+mod camera;
+mod document;
+mod draws;
+mod format;
+mod load;
+
+use crate::effects::lighting::Light;
+use crate::material::{Field, MATERIAL_VIEWS, Material, Transform};
+use crate::{Error, Image, Mesh, PIPELINE_VIEWS, Result, Samples};
+pub use bake::Baked;
+pub use built_in::BuiltIn;
+pub use camera::{Camera, Projection};
+pub use document::Override;
+pub use draws::SceneDraw;
+use glam::Vec3;
+use load::Folder;
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+/// The largest scene file, in bytes.
+const MAX_FILE_SIZE: u64 = 64 << 20;
+
+/// A scene that has been read and checked, with its meshes and textures ready.
+///
+/// The public fields can be changed between frames.
+pub struct Scene {
+    /// The picture's width in pixels.
+    pub width: u32,
+    /// Its height.
+    pub height: u32,
+    /// Multisampling.
+    pub samples: Samples,
+    /// The linear colour where nothing is drawn.
+    pub background: Vec3,
+    /// One of [`Scene::views`], to show in place of colour.
+    pub view: Option<String>,
+    /// The moment that is drawn, in seconds.
+    pub time: f64,
+    /// The camera.
+    pub camera: Camera,
+    /// The linear light that comes from everywhere.
+    pub ambient: Vec3,
+    /// The other lights.
+    pub lights: Vec<Light>,
+    /// The default material, whose name is empty, and then the others in the order of their names.
+    materials: Vec<(String, Material)>,
+    fields: BTreeMap<String, Field>,
+    meshes: Vec<Mesh>,
+    objects: Vec<Object>,
+    transforms: Vec<Transform>,
+    /// The paths of textures, as the scene has them.
+    textures: Vec<String>,
+    files: Vec<PathBuf>,
+    warnings: Vec<String>,
+}
+
+struct Object {
+    /// Its part of the scene's transforms.
+    instances: Range<usize>,
+    /// Nearest first, from a distance of 0.
+    levels: Vec<Level>,
+}
+
+#[derive(Clone, Copy)]
+struct Level {
+    distance: f64,
+    mesh: usize,
+    material: usize,
+}
+
+impl Scene {
+    /// Reads a scene file or, if there is no such file, the [built-in](BuiltIn) scene of that name.
+    pub fn open(path_or_name: impl AsRef<Path>) -> Result<Self> {
+        Self::open_with(path_or_name, &[])
+    }
+
+    /// [`Scene::open`], with some keys replaced.
+    pub fn open_with(path_or_name: impl AsRef<Path>, overrides: &[Override]) -> Result<Self> {
+        let path = path_or_name.as_ref();
+        let name = path.to_string_lossy();
+        if !path.is_file() && !name.contains(['.', '/', '\\']) {
+            return Self::from_text(&name, BuiltIn::named(&name)?.text, &Folder::BuiltIn, overrides);
+        }
+        let folder = Folder::Disk(path.parent().unwrap_or(path));
+        let mut scene = Self::from_text(&name, &read_text(path)?, &folder, overrides)?;
+        scene.files.insert(0, path.to_owned());
+        Ok(scene)
+    }
+
+    /// Reads a scene from its text. Relative paths start at `folder`.
+    pub fn parse(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
+        Self::from_text("scene", text, &Folder::Disk(folder.as_ref()), &[])
+    }
+
+    /// Renders to 8-bit sRGB. [`Scene::frame`] allows more.
+    pub fn render(&self) -> Result<Image> {
+        self.frame().render()
+    }
+
+    /// Messages about keys that have no effect where they stand.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The files that it was read from: the scene file, then its textures.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// The debug views that every scene has: a name, and what it shows.
+    pub fn views() -> impl Iterator<Item = (&'static str, &'static str)> {
+        MATERIAL_VIEWS.into_iter().chain(PIPELINE_VIEWS)
+    }
+
+    /// The JSON Schema of scene files.
+    pub fn schema() -> serde_json::Value {
+        let mut settings = schemars::generate::SchemaSettings::draft07();
+        settings.transforms.push(Box::new(schemars::transform::RecursiveTransform(format::drop_nulls)));
+        let mut schema = settings.into_generator().into_root_schema_for::<format::Scene>().to_value();
+        schema["definitions"]["Image"]["properties"]["view"]["enum"] =
+            Self::views().map(|(name, _)| name).collect();
+        schema
+    }
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    let read =
+        std::fs::File::open(path).and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes));
+    if read.map_err(|cause| Error::file(path, cause))? as u64 > MAX_FILE_SIZE {
+        return Err(Error::file(path, format!("a scene file must be at most {} MiB", MAX_FILE_SIZE >> 20)));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
+        Error::file(path, format!("line {line} is not UTF-8; a scene is TOML text, saved as UTF-8"))
+    })
+}

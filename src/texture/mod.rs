@@ -1,0 +1,134 @@
+//! Mipmapped textures of any size. They repeat, and v = 0 is the bottom row.
+
+mod mips;
+mod sample;
+
+use crate::math::block::Row;
+use crate::{Error, Result};
+use glam::{UVec2, Vec2, Vec4};
+use image::DynamicImage;
+use mips::Precision;
+use rayon::prelude::*;
+use std::path::Path;
+
+/// The longest side that a texture may have.
+pub const MAX_TEXTURE_SIDE: u32 = 16_384;
+
+/// What an image's colour codes mean. Alpha and floating-point images are always linear.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum ColorSpace {
+    /// sRGB-encoded colour, decoded before filtering.
+    Srgb,
+    /// Data such as normals, heights and masks.
+    Linear,
+}
+
+/// An image with its mip levels, ready to be sampled.
+pub struct Texture {
+    levels: Vec<Level>,
+    texels: Texels,
+}
+
+/// Where a mip level lies. It has a border of one wrapped texel, so that a filter never has to wrap.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Level {
+    start: u32,
+    stride: u32,
+    width: f32,
+    height: f32,
+}
+
+enum Texels {
+    /// 8-bit images, as linear RGBA in units of 1/[`FIXED_ONE`]: one load fetches two texels.
+    Fixed(Vec<[u16; 4]>),
+    Float(Vec<Row>),
+}
+
+/// 255·128, so that linear 8-bit codes are exact and differences fit 16 signed bits.
+const FIXED_ONE: f32 = 32_640.0;
+
+impl Texture {
+    /// Reads an image file.
+    pub fn open(path: impl AsRef<Path>, space: ColorSpace) -> Result<Self> {
+        let path = path.as_ref();
+        Self::new(crate::file::read_image(path)?, space).map_err(|cause| Error::file(path, cause))
+    }
+
+    /// Builds the mip levels of an image, whose first row is its top.
+    ///
+    /// Each level has half the size, rounded down, and is the area-weighted mean of the unrounded level
+    /// above, in linear light. It is then rounded to the image's own 8 or 16 bits, as a GPU would store it.
+    pub fn new(image: impl Into<DynamicImage>, space: ColorSpace) -> Result<Self> {
+        let image = image.into();
+        let size = UVec2::new(image.width(), image.height());
+        if size.min_element() == 0 || size.max_element() > MAX_TEXTURE_SIDE {
+            let UVec2 { x, y } = size;
+            return Err(Error::Invalid(format!(
+                "a texture's sides must be 1 to {MAX_TEXTURE_SIDE}, not {x}x{y}"
+            )));
+        }
+        let (levels, count) = lay_out(size);
+        let source = mips::Source::new(image, space);
+        let texels = match source.precision() {
+            Precision::Eight => Texels::Fixed(fill(&source, &levels, count, |texel| {
+                texel.map(|value| (value * f64::from(FIXED_ONE) + 0.5) as u16)
+            })),
+            _ => Texels::Float(fill(&source, &levels, count, |texel| {
+                Row::from(texel.map(|value| value as f32))
+            })),
+        };
+        Ok(Self { levels, texels })
+    }
+
+    /// The size of the top level, in texels.
+    #[inline]
+    pub fn size(&self) -> Vec2 {
+        Vec2::new(self.levels[0].width, self.levels[0].height)
+    }
+
+    /// The mean linear RGBA: the last mip level's one texel.
+    #[inline]
+    pub fn mean(&self) -> Vec4 {
+        match &self.texels {
+            Texels::Fixed(texels) => Vec4::from(texels[texels.len() - 1].map(f32::from)) / FIXED_ONE,
+            Texels::Float(texels) => texels[texels.len() - 1].to_array().into(),
+        }
+    }
+
+    /// How many mip levels there are, down to 1x1.
+    pub fn level_count(&self) -> usize {
+        self.levels.len()
+    }
+}
+
+/// Every level's place, and the number of texels in all.
+fn lay_out(size: UVec2) -> (Vec<Level>, usize) {
+    let mut end = 0;
+    let levels = (0..=size.max_element().ilog2()).map(|level| {
+        let (start, size) = (end, (size >> level).max(UVec2::ONE));
+        end += (size.x + 2) * (size.y + 2);
+        Level { start, stride: size.x + 2, width: size.x as f32, height: size.y as f32 }
+    });
+    (levels.collect(), end as usize)
+}
+
+fn fill<T: bytemuck::Pod + Send>(
+    source: &mips::Source,
+    levels: &[Level],
+    count: usize,
+    store: impl Fn([f64; 4]) -> T + Sync,
+) -> Vec<T> {
+    let mut texels = vec![T::zeroed(); count];
+    source.for_each_level(|index, read_row| {
+        let Level { start, stride, width, height } = levels[index];
+        let (stride, width, height) = (stride as usize, width as usize, height as usize);
+        let rows = texels[start as usize..][..stride * (height + 2)].par_chunks_mut(stride);
+        rows.enumerate().for_each_init(Vec::new, |linear, (y, row)| {
+            read_row((y + height - 1) % height, linear);
+            row[1..].iter_mut().zip(linear).for_each(|(texel, linear)| *texel = store(*linear));
+            (row[0], row[width + 1]) = (row[width], row[1]);
+        });
+    });
+    texels
+}
