@@ -2,6 +2,7 @@
 
 use super::hash::{self, Cell};
 use super::normals;
+use super::shared::{SLOTS, Shared};
 use crate::math::*;
 use crate::{Fragment, Look, Texture};
 use glam::Vec2;
@@ -65,6 +66,19 @@ pub struct Tap {
     pub weight: Float,
 }
 
+impl Tap {
+    /// Samples at `level` or, without one, with the gradients of `p·scale` turned as the tap is.
+    #[inline(always)]
+    fn sample(&self, fragment: &Fragment, texture: &Texture, level: &Option<Float>, p: &Float2, scale: f32) -> Float4 {
+        let turned = |gradient: Float2| rotate(gradient * scale, self.turn);
+        let level = match level {
+            Some(level) => *level,
+            None => fragment.mip_level(texture, turned(ddx_coarse(*p)), turned(ddy_coarse(*p))),
+        };
+        texture.sample_level(self.uv, level)
+    }
+}
+
 /// What an albedo map and a normal map give at a point.
 #[derive(Clone, Copy, Debug)]
 pub struct Texels {
@@ -87,10 +101,16 @@ impl Bombing {
             }
             Method::Cell { samples, sine_hash, average } => {
                 let (cell, local) = Cell::holding(p);
+                let placement = |cell: Cell, index: Int| {
+                    self.placement(if sine_hash { published_random(cell, index) } else { hash::pcg(cell, index.to_uint()) })
+                };
+                let shared = if samples as usize <= SLOTS { Shared::new(cell, placement) } else { None };
                 for index in 0..samples {
-                    let random =
-                        if sine_hash { published_random(cell, index) } else { hash::pcg(cell, index) };
-                    visit(self.cell_tap(cell, local, random, average));
+                    let placement = match &shared {
+                        Some(shared) => shared.get(index as usize),
+                        None => placement(cell, Int::splat(index as i32)),
+                    };
+                    visit(self.cell_tap(cell, local, placement, average));
                 }
             }
         }
@@ -106,11 +126,11 @@ impl Bombing {
         normal_map: Option<&Texture>,
     ) -> Texels {
         let scale = self.tiling / self.cell_size;
-        let (ddx, ddy) = (ddx_coarse(p) * scale, ddy_coarse(p) * scale);
+        
         let mipmapped = matches!(self.method, Method::Hex { .. });
         // In a square texture, turning the gradients does not change their length in texels.
         let shared_level = |texture: &Texture| match mipmapped {
-            true => (texture.size().x == texture.size().y).then(|| fragment.mip_level(texture, ddx, ddy)),
+            true => (texture.size().x == texture.size().y).then(|| fragment.mip_level(texture, ddx_coarse(p) * scale, ddy_coarse(p) * scale)),
             false => Some(Float::ZERO),
         };
         let (albedo_level, normal_level) = (albedo.and_then(shared_level), normal_map.and_then(shared_level));
@@ -120,18 +140,12 @@ impl Bombing {
             p,
             #[inline(always)]
             |tap| {
-                let sample = |texture: &Texture, level: Option<Float>| match level {
-                    Some(level) => texture.sample_level(tap.uv, level),
-                    None => {
-                        fragment.sample_grad(texture, tap.uv, rotate(ddx, tap.turn), rotate(ddy, tap.turn))
-                    }
-                };
                 if let Some(texture) = albedo {
-                    color += sample(texture, albedo_level) * tap.weight;
+                    color += tap.sample(fragment, texture, &albedo_level, &p, scale) * tap.weight;
                 }
                 if let Some(texture) = normal_map {
                     let back = float2(tap.turn.x, -tap.turn.y);
-                    bump += rotate(normals::bump(sample(texture, normal_level)), back) * tap.weight;
+                    bump += rotate(normals::bump(tap.sample(fragment, texture, &normal_level, &p, scale)), back) * tap.weight;
                 }
                 total += tap.weight;
                 squares += tap.weight * tap.weight;
@@ -152,27 +166,26 @@ impl Bombing {
         texels
     }
 
+    /// A tap's shift in x and y, and the cosine and sine of its angle in z and w.
     #[inline(always)]
-    fn turn(&self, random: Float3) -> Float2 {
-        let (sine, cosine) = sin_cos(random.z * (TAU * self.rotation));
-        float2(cosine, sine)
+    fn placement(&self, random: Float3) -> Float4 {
+        let (shift, (sine, cosine)) = ((random.xy() - 0.5) * self.offset, sin_cos(random.z * (TAU * self.rotation)));
+        float4(shift.x, shift.y, cosine, sine)
     }
 
     #[inline(always)]
     fn hex_tap(&self, p: Float2, corner: Cell, weight: Float) -> Tap {
-        let (random, skewed) = (hash::pcg(corner, 0), corner.corner());
+        let (placement, skewed) = (self.placement(hash::pcg(corner, 0)), corner.corner());
         let centre = float2(skewed.x + 0.5 * skewed.y, skewed.y * (SQRT_3 / 2.0));
-        let turn = self.turn(random);
-        let uv = (rotate(p - centre, turn) + centre) * self.tiling + (random.xy() - 0.5) * self.offset;
-        Tap { cell: corner, uv, turn, weight }
+        let uv = (rotate(p - centre, placement.zw()) + centre) * self.tiling + placement.xy();
+        Tap { cell: corner, uv, turn: placement.zw(), weight }
     }
 
     #[inline(always)]
-    fn cell_tap(&self, cell: Cell, local: Float2, random: Float3, average: bool) -> Tap {
-        let turn = self.turn(random);
-        let from_centre = rotate(local * self.tiling + (random.xy() - 0.5) * self.offset - 0.5, turn);
+    fn cell_tap(&self, cell: Cell, local: Float2, placement: Float4, average: bool) -> Tap {
+        let from_centre = rotate(local * self.tiling - 0.5 + placement.xy(), placement.zw());
         let weight = if average { Float::ONE } else { max(1.0 - 0.5 * length(from_centre), 0.1) };
-        Tap { cell, uv: from_centre + 0.5, turn, weight }
+        Tap { cell, uv: from_centre + 0.5, turn: placement.zw(), weight }
     }
 
     #[cold]
@@ -227,7 +240,7 @@ fn hex_corners(p: Float2, sharpness: u32) -> [(Cell, Float); 3] {
 
 /// As published: one number drives both the shift in x and the angle, and the shift in y is the same for all taps.
 #[inline]
-fn published_random(cell: Cell, index: u32) -> Float3 {
-    let first = hash::sine(cell.corner() + Vec2::new(17.3, 23.7) * index as f32, hash::K1);
+fn published_random(cell: Cell, index: Int) -> Float3 {
+    let first = hash::sine(cell.corner() + Vec2::new(17.3, 23.7) * index.to_float(), hash::K1);
     float3(first, hash::sine(cell.corner() + 1.0, hash::K1), first)
 }

@@ -36,7 +36,11 @@ impl Cell {
     /// The same cell in the first tile of a grid that may repeat after `period` cells.
     #[inline(always)]
     pub fn wrapped(self, period: Option<u32>) -> Self {
-        let Some(period) = period else { return self };
+        period.map_or(self, |period| self.within(period))
+    }
+
+    #[inline(never)]
+    fn within(self, period: u32) -> Self {
         // From the cell's centre, so that rounding cannot cross into the next tile.
         let (tile, _) = Self::holding((self.corner() + 0.5) / period as f32);
         Self { x: self.x - tile.x * period as i32, y: self.y - tile.y * period as i32 }
@@ -61,7 +65,7 @@ impl<T: Into<Cell>> Add<T> for Cell {
 
 /// Three numbers in 0..1 from [`pcg3d`]. Every GPU gets the same ones.
 #[inline(always)]
-pub fn pcg(cell: Cell, index: u32) -> Float3 {
+pub fn pcg(cell: Cell, index: impl Into<Uint>) -> Float3 {
     pcg3d(cell.x.to_uint(), cell.y.to_uint(), index.into())
 }
 

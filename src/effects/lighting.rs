@@ -70,7 +70,9 @@ pub fn blinn_phong(
         let (to_light, color) = light.arriving(position);
         let halfway = to_light + to_viewer;
         sum.diffuse += color * max(dot(normal, to_light), 0.0);
-        sum.specular += color * pow(saturate(dot(normal, halfway) / length(halfway)), exponent);
+        // The power of the squared cosine, which saves a square root.
+        let facing = dot(normal, halfway).greater(0.0);
+        sum.specular += color * pow(saturate(facing * facing / dot(halfway, halfway)), 0.5 * exponent);
     }
     sum
 }

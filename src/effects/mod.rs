@@ -9,6 +9,7 @@ pub mod lighting;
 pub mod noise;
 pub mod normals;
 pub mod ramp;
+mod shared;
 pub mod time;
 pub mod voronoi;
 pub mod waves;

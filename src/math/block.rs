@@ -34,6 +34,20 @@ pub fn quad_mask(bits: u16) -> Row {
     cast((wide::i32x4::splat(bits.into()) & BITS).simd_eq(BITS))
 }
 
+/// `a` where it is less than `b`, else `b`.
+#[inline(always)]
+#[allow(clippy::disallowed_methods, reason = "on x86 the instruction is exactly this comparison")]
+pub fn lesser(a: Floats, b: Floats) -> Floats {
+    if cfg!(target_arch = "x86_64") { a.fast_min(b) } else { a.simd_lt(b).select(a, b) }
+}
+
+/// `a` where it is greater than `b`, else `b`.
+#[inline(always)]
+#[allow(clippy::disallowed_methods, reason = "on x86 the instruction is exactly this comparison")]
+pub fn greater(a: Floats, b: Floats) -> Floats {
+    if cfg!(target_arch = "x86_64") { a.fast_max(b) } else { a.simd_gt(b).select(a, b) }
+}
+
 /// One row in each quad.
 #[inline(always)]
 pub fn join([a, b, c, d]: [Row; 4]) -> Floats {

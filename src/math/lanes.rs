@@ -250,27 +250,17 @@ impl Float {
     /// `self` where it is less than `other`, else `other`. Cheaper than [`min`](super::min), from which it
     /// differs only where `other` is NaN.
     #[inline(always)]
-    #[allow(clippy::disallowed_methods, reason = "on x86 the instruction is exactly this comparison")]
     pub fn lesser(self, other: impl Into<Self>) -> Self {
         let other = other.into();
-        if cfg!(target_arch = "x86_64") {
-            Self(parts!(|i| self.0[i].fast_min(other.0[i])))
-        } else {
-            super::select(self.lt(other), self, other)
-        }
+        Self(parts!(|i| block::lesser(self.0[i], other.0[i])))
     }
 
     /// `self` where it is greater than `other`, else `other`. Cheaper than [`max`](super::max), from which
     /// it differs only where `other` is NaN.
     #[inline(always)]
-    #[allow(clippy::disallowed_methods, reason = "on x86 the instruction is exactly this comparison")]
     pub fn greater(self, other: impl Into<Self>) -> Self {
         let other = other.into();
-        if cfg!(target_arch = "x86_64") {
-            Self(parts!(|i| self.0[i].fast_max(other.0[i])))
-        } else {
-            super::select(self.gt(other), self, other)
-        }
+        Self(parts!(|i| block::greater(self.0[i], other.0[i])))
     }
 
     /// [`Float::to_int`] for lanes known to be in range. Others give a value that depends on the processor.

@@ -6,7 +6,7 @@ use bytemuck::{Pod, cast};
 
 /// Four values from the row that `row` gives for each lane.
 #[inline(always)]
-pub fn load(row: impl Fn(usize) -> Row) -> [Float; 4] {
+fn load(row: impl Fn(usize) -> Row) -> [Float; 4] {
     interleave(parts!(|i| load_part(&row, i * PIXELS)))
 }
 
@@ -30,7 +30,7 @@ fn load_part(row: &impl Fn(usize) -> Row, first: usize) -> [Floats; 4] {
     block::transpose(rows)
 }
 
-/// The reverse of [`load`]: hands each lane's row to `put`.
+/// Hands each lane's row of four values to `put`.
 #[inline(always)]
 pub fn store([a, b, c, d]: [Float; 4], mut put: impl FnMut(usize, Row)) {
     for part in 0..super::PARTS {

@@ -21,7 +21,8 @@ pub fn encode(linear: f64) -> f64 {
 #[inline(always)]
 pub fn encode_8(linear: Float) -> Uint {
     let linear = saturate(linear);
-    let curve = polynomial(sqrt(sqrt(linear)), [-16.475_94, 50.014_633, 286.283_84, -85.5529, 20.739_141]);
+    let terms = [-11.164_611, 414.099_55, -618.5635, 1664.6643, -3012.1162, 3275.015, -1927.1128, 470.196_38];
+    let curve = polynomial(sqrt(linear), terms);
     (select(linear.gt(KNEE), curve, linear * (12.92 * 255.0)) + ROUNDER).to_bits() & 0xff
 }
 

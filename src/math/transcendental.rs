@@ -7,14 +7,14 @@ use super::lanes::ROUNDER;
 use super::{Double, Float, Vector, abs, select, sqrt};
 use std::f32::consts::{FRAC_1_PI, FRAC_PI_2, LN_2, LOG2_E, PI};
 
-/// Horner's rule, the constant term first.
+/// The constant term comes first. Even and odd terms are summed apart, which halves the wait for the result.
 #[inline(always)]
 pub(super) fn polynomial<const N: usize>(x: Float, coefficients: [f32; N]) -> Float {
-    let mut sum = Float::splat(coefficients[N - 1]);
-    for i in (0..N - 1).rev() {
-        sum = sum * x + coefficients[i];
+    let (squared, mut sums) = (x * x, [Float::ZERO; 2]);
+    for i in (0..N).rev() {
+        sums[i % 2] = if i + 2 >= N { coefficients[i].into() } else { sums[i % 2] * squared + coefficients[i] };
     }
-    sum
+    sums[0] + sums[1] * x
 }
 
 /// The sine and cosine together, for little more than the price of one. See [`sin`] for the bounds.

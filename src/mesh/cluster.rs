@@ -7,6 +7,7 @@ use super::Geometry;
 use super::vertex::Layout;
 use crate::math::{Float, LANES};
 use rayon::prelude::*;
+use std::array::from_fn;
 
 /// A run may end here, once it reuses its vertices well.
 const ENOUGH_TRIANGLES: usize = 2048;
@@ -16,7 +17,9 @@ const _: () = assert!(3 * MOST_TRIANGLES <= u16::MAX as usize);
 pub struct Cluster {
     /// The number of its first triangle in the mesh.
     pub first_triangle: usize,
-    pub triangles: Vec<[u16; 3]>,
+    pub triangle_count: usize,
+    /// For each batch of triangles, the vertex at each corner of each lane. Spare lanes repeat the last.
+    pub corners: Vec<[[u16; LANES]; 3]>,
     pub(super) planes: Vec<Float>,
 }
 
@@ -44,7 +47,9 @@ pub(super) fn split(geometry: &Geometry, layout: &Layout) -> Vec<Cluster> {
     let clusters = runs.into_par_iter().map(|(first_triangle, triangles, vertices)| {
         let mut planes = Vec::with_capacity(vertices.len().div_ceil(LANES) * layout.planes);
         vertices.chunks(LANES).for_each(|batch| Layout::append(geometry, batch, &mut planes));
-        Cluster { first_triangle, triangles, planes }
+        let by_corner = |batch: &[[u16; 3]]| from_fn(|corner| from_fn(|lane| batch[lane.min(batch.len() - 1)][corner]));
+        let corners = triangles.chunks(LANES).map(by_corner).collect();
+        Cluster { first_triangle, triangle_count: triangles.len(), corners, planes }
     });
     clusters.collect()
 }

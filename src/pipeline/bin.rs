@@ -8,7 +8,8 @@ use glam::{DVec2, dvec2};
 const BACK_FACING: u32 = 1 << 31;
 const _: () = assert!(crate::mesh::MAX_TRIANGLES <= BACK_FACING as usize);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Triangle {
     /// Each corner's first row in the chunk. Once binned, they run clockwise with y down.
     pub corners: [u32; 3],

@@ -81,26 +81,24 @@ pub struct Bounds {
 }
 
 impl Corners {
-    /// Loads up to [`LANES`] triangles, given where each corner's row is. Spare lanes repeat the last.
+    /// Loads the triangles whose corners are at these rows.
     #[inline(always)]
-    pub fn load<T: Copy>(triangles: &[T], rows: &[Row], row_of: impl Fn(&T, usize) -> usize) -> Self {
-        let padded: [T; LANES];
-        let triangles: &[T; LANES] = match triangles.first_chunk() {
-            Some(full) => full,
-            None => {
-                padded = std::array::from_fn(|lane| triangles[lane.min(triangles.len() - 1)]);
-                &padded
-            }
-        };
+    pub fn load(rows: &[Row], at: [Uint; 3]) -> Self {
         let mut corners = Self { position: [Float2::ZERO; 3], depth: [Float::ZERO; 3] };
-        for corner in 0..3 {
-            let [x, y, depth, _] = rows::load(
-                #[inline(always)]
-                |lane| rows[row_of(&triangles[lane], corner)],
-            );
+        for (corner, at) in at.into_iter().enumerate() {
+            let [x, y, depth, _] = rows::gather(rows, at);
             (corners.position[corner], corners.depth[corner]) = (float2(x, y), depth);
         }
         corners
+    }
+
+    /// Whether each triangle is sure to miss the point: it is on the inner side of one edge and the outer side
+    /// of another. Rounding never reverses a comparison of two products.
+    #[inline(always)]
+    fn misses(&self, point: Float2) -> Bool {
+        let [a, b, c] = [self.position[0] - point, self.position[1] - point, self.position[2] - point];
+        let [ab, bc, ca] = [a.x * b.y - a.y * b.x, b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x];
+        ab.lesser(bc).lesser(ca).lt(0.0) & ab.greater(bc).greater(ca).gt(0.0)
     }
 
     /// Twice the signed area.
@@ -127,7 +125,7 @@ impl Corners {
     }
 }
 
-/// The triangles that face the right way and whose bounds hold a sample. Masks have a bit for each lane.
+/// The triangles that face the right way and may cover a sample. Masks have a bit for each lane.
 pub struct Survivors {
     pub lanes: u64,
     /// Those whose corners run counter-clockwise with y down, and so must be swapped.
@@ -149,7 +147,15 @@ impl Survivors {
             Cull::None => front | back,
         };
         let bounds = corners.bounds(viewport.samples, UVec2::ZERO, viewport.size - 1);
-        let holds_sample = bounds.left.le(bounds.right) & bounds.top.le(bounds.bottom);
+        let (width, height) = (bounds.right - bounds.left, bounds.bottom - bounds.top);
+        let mut holds_sample = (width | height).ge(0);
+        let tiny = ((width | height) & !1).eq(0);
+        if viewport.samples == Samples::One && tiny.to_bits() & facing != 0 {
+            let centre = |pixel: Int| pixel.to_float() + 0.5;
+            let [left, right, top, bottom] = [centre(bounds.left), centre(bounds.right), centre(bounds.top), centre(bounds.bottom)];
+            let above = corners.misses(float2(left, top)) & corners.misses(float2(right, top));
+            holds_sample &= !(tiny & above & corners.misses(float2(left, bottom)) & corners.misses(float2(right, bottom)));
+        }
         Self { lanes: facing & holds_sample.to_bits(), reversed: negative, back_facing: back, bounds }
     }
 }

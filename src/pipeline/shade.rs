@@ -85,6 +85,7 @@ impl Queue {
 impl Tile {
     /// Shades the waiting hits. Fails if a deferred draw discards, which leaves the tile wrong.
     pub fn shade<const SAMPLES: usize>(&mut self, pass: &Pass, clamped: bool, order: Order) -> bool {
+        self.buffers.lay_background(pass.frame.background);
         let (mut start, mut right) = (0, true);
         while let Some(first) = self.hits.get(start) {
             let index = first.triangle.draw;

@@ -10,10 +10,10 @@ use super::setup::{Corners, Setup, Viewport};
 use super::shade::{Order, Queue};
 use super::vertex::Chunk;
 use super::{DepthTest, Frame, Samples};
-use crate::math::LANES;
+use crate::math::{Int, LANES, rows};
 use crate::math::block::{self, Floats, Ints};
 use bytemuck::cast;
-use glam::UVec2;
+use glam::{UVec2, Vec4};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -63,6 +63,18 @@ pub struct Buffers {
     /// The hit that last passed. Stale where none has.
     pub owner: Vec<Ints>,
     pub color: Vec<[Floats; 4]>,
+    has_background: bool,
+}
+
+impl Buffers {
+    /// Clears the colours, unless that is done. It waits for the first shading, and so can pass over the
+    /// blocks that opaque triangles have filled by then.
+    pub fn lay_background(&mut self, background: Vec4) {
+        if !std::mem::replace(&mut self.has_background, true) {
+            let showing = self.color.iter_mut().zip(&self.depth).filter(|(_, depth)| depth.simd_eq(Floats::ONE).any());
+            showing.for_each(|(color, _)| *color = background.to_array().map(Floats::splat));
+        }
+    }
 }
 
 /// Working memory that each thread keeps.
@@ -104,15 +116,14 @@ impl Tile {
 
     /// Draws every triangle, deferring those that can be if `order` allows. Fails if one of them discards.
     fn draw<const SAMPLES: usize>(&mut self, pass: &Pass, clamped: bool, order: Order) -> bool {
-        self.clear::<SAMPLES>(pass.frame);
+        self.clear::<SAMPLES>();
         let index = pass.tile_index(self.origin);
         let (mut draw, mut current, mut test) = (u32::MAX, order, DepthTest::Less);
         let mut right = true;
         for (number, chunk) in pass.chunks.iter().enumerate() {
             for triangles in chunk.bins.tile(index).chunks(LANES) {
-                let corners = Corners::load(triangles, &chunk.rows, |triangle, corner| {
-                    triangle.corners[corner] as usize
-                });
+                let [a, b, c, _] = rows::gather(triangles, Int::lane_numbers().to_uint());
+                let corners = Corners::load(&chunk.rows, [a.to_bits(), b.to_bits(), c.to_bits()]);
                 let setup = Setup::<SAMPLES>::new(&corners, &pass.viewport, self.origin);
                 for (lane, &triangle) in triangles.iter().enumerate().take(LANES) {
                     if triangle.draw != draw {
@@ -123,7 +134,7 @@ impl Tile {
                         } else {
                             order
                         };
-                        if (current, next) != (Order::Deferred, Order::Deferred) {
+                        if !self.hits.is_empty() && (current, next) != (Order::Deferred, Order::Deferred) {
                             right &= self.shade::<SAMPLES>(pass, clamped, current);
                         }
                         current = next;
@@ -142,13 +153,13 @@ impl Tile {
         right & self.shade::<SAMPLES>(pass, clamped, current)
     }
 
-    fn clear<const SAMPLES: usize>(&mut self, frame: &Frame) {
-        let Buffers { depth, owner, color } = &mut self.buffers;
+    fn clear<const SAMPLES: usize>(&mut self) {
+        let Buffers { depth, owner, color, has_background } = &mut self.buffers;
         depth.clear();
         depth.resize(BLOCKS * SAMPLES, Floats::ONE);
         owner.resize(BLOCKS * SAMPLES, Ints::ZERO);
-        color.clear();
-        color.resize(BLOCKS * SAMPLES, frame.background.to_array().map(Floats::splat));
+        color.resize(BLOCKS * SAMPLES, [Floats::ZERO; 4]);
+        *has_background = false;
     }
 
     /// Gives an opaque triangle the samples in which it is the nearest so far.
@@ -165,8 +176,10 @@ impl Tile {
                     (&mut stored[block], &mut owners[block], Ints::splat(self.hits.len() as i32));
                 let mut samples = 0;
                 for sample in 0..SAMPLES {
-                    let passed = covered[sample] & depths[sample].simd_lt(stored[sample]);
-                    stored[sample] = passed.select(depths[sample], stored[sample]);
+                    let depth = covered[sample].select(depths[sample], Floats::ONE);
+                    let passed = depth.simd_lt(stored[sample]);
+                    // Not a masked store, which the next triangle's load would have to wait for.
+                    stored[sample] = block::lesser(depth, stored[sample]);
                     owners[sample] = cast(passed.select(cast::<_, Floats>(owner), cast(owners[sample])));
                     samples |= u64::from(passed.to_bitmask()) << (block::PIXELS * sample);
                 }

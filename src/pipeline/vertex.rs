@@ -5,7 +5,7 @@ use super::setup::{Corners, Survivors, Viewport};
 use super::shader::Packing;
 use super::{Draw, Frame, State, clip};
 use crate::math::block::Row;
-use crate::math::{Float, Float4, LANES, rows, set_bits};
+use crate::math::{Float, Float4, LANES, Uint, rows, set_bits};
 use crate::mesh::Cluster;
 use std::ops::Range;
 
@@ -116,25 +116,25 @@ impl Chunk {
     /// Culls, clips and bins a piece's triangles. Returns whether any is left.
     fn assemble(&mut self, piece: &Piece, first_row: usize) -> bool {
         let stride = piece.packing.stride();
-        let row_of = |vertex: u16| first_row + usize::from(vertex) * stride;
         let first_id = piece.instance * piece.draw.mesh.triangle_count() + piece.cluster.first_triangle;
         let mut any_left = false;
-        for (batch, triangles) in piece.cluster.triangles.chunks(LANES).enumerate() {
-            let corners = Corners::load(triangles, &self.rows, |triangle, corner| row_of(triangle[corner]));
-            let present = u64::MAX >> (64 - triangles.len());
+        for (batch, vertices) in piece.cluster.corners.iter().enumerate() {
+            let rows_of = |corner: usize| Uint::from_fn(|lane| vertices[corner][lane].into()) * stride as u32 + first_row as u32;
+            let at = [rows_of(0), rows_of(1), rows_of(2)];
+            let corners = Corners::load(&self.rows, at);
+            let present = u64::MAX >> (64 - LANES.min(piece.cluster.triangle_count - batch * LANES));
             let (inside, crossing) = clip::classify(&corners);
             if (inside | crossing) & present == 0 {
                 continue;
             }
             let survivors = Survivors::new(&corners, &piece.draw.state, piece.viewport);
             for lane in set_bits((inside & survivors.lanes | crossing) & present) {
-                let (vertices, id) = (triangles[lane], first_id + batch * LANES + lane);
-                let triangle =
-                    Triangle::new(vertices.map(|vertex| row_of(vertex) as u32), piece.draw_index, id as u32);
+                let (lane, id) = (lane % LANES, (first_id + batch * LANES + lane) as u32);
+                let triangle = Triangle::new(at.each_ref().map(|rows| rows.lane(lane)), piece.draw_index, id);
                 if crossing >> lane & 1 == 0 {
                     self.bins.insert(triangle, &survivors, lane, &self.rows);
                 } else {
-                    self.clip(triangle, vertices, stride, &piece.draw.state, piece.viewport);
+                    self.clip(triangle, vertices.each_ref().map(|corner| corner[lane]), stride, &piece.draw.state, piece.viewport);
                 }
                 any_left = true;
             }
@@ -168,7 +168,7 @@ impl Chunk {
         }
         let fan: Vec<_> =
             (2..polygon.len()).map(|i| [0, i - 1, i].map(|v| (first_row + v * stride) as u32)).collect();
-        let corners = Corners::load(&fan, &self.rows, |piece, corner| piece[corner] as usize);
+        let corners = Corners::load(&self.rows, [0, 1, 2].map(|corner| Uint::from_fn(|lane| fan[lane % fan.len()][corner])));
         let survivors = Survivors::new(&corners, state, viewport);
         for lane in set_bits(survivors.lanes).take_while(|&lane| lane < fan.len()) {
             self.bins.insert(triangle.with_corners(fan[lane]), &survivors, lane, &self.rows);

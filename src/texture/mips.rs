@@ -9,13 +9,6 @@ use rayon::prelude::*;
 /// Replaces the vector's contents with one row of linear texels. Row 0 is the bottom.
 pub type ReadRow<'a> = &'a (dyn Fn(usize, &mut Vec<[f64; 4]>) + Sync);
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Precision {
-    Eight,
-    Sixteen,
-    Float,
-}
-
 /// The image that a texture is made from.
 pub enum Source {
     Eight(ImageBuffer<Rgba<u8>, Vec<u8>>, Codes),
@@ -40,7 +33,7 @@ impl Codes {
     fn new(largest: u16, space: ColorSpace) -> Self {
         let linear = |code: f64| match space {
             ColorSpace::Srgb => srgb::decode(code / f64::from(largest)),
-            ColorSpace::Linear => code / f64::from(largest),
+            ColorSpace::Linear | ColorSpace::RedGreen => code / f64::from(largest),
         };
         let colors = (0..=largest).map(|code| linear(code.into())).collect();
         let thresholds = (1..=largest).map(|code| linear(f64::from(code) - HALF)).collect();
@@ -55,7 +48,7 @@ impl Codes {
         let data = |value: f64| (value * self.largest + HALF) as usize;
         let color = |value: f64| match self.space {
             ColorSpace::Srgb => self.thresholds.partition_point(|&threshold| threshold <= value),
-            ColorSpace::Linear => data(value),
+            ColorSpace::Linear | ColorSpace::RedGreen => data(value),
         };
         self.decode(&[color(r), color(g), color(b), data(a)])
     }
@@ -71,12 +64,8 @@ impl Source {
         }
     }
 
-    pub fn precision(&self) -> Precision {
-        match self {
-            Self::Eight(..) => Precision::Eight,
-            Self::Sixteen(..) => Precision::Sixteen,
-            Self::Float(_) => Precision::Float,
-        }
+    pub fn is_8_bit(&self) -> bool {
+        matches!(self, Self::Eight(..))
     }
 
     /// Calls `level` with the number and the rounded rows of each level, largest first.

@@ -7,7 +7,6 @@ use crate::math::block::Row;
 use crate::{Error, Result};
 use glam::{UVec2, Vec2, Vec4};
 use image::DynamicImage;
-use mips::Precision;
 use rayon::prelude::*;
 use std::path::Path;
 
@@ -21,6 +20,9 @@ pub enum ColorSpace {
     Srgb,
     /// Data such as normals, heights and masks.
     Linear,
+    /// Linear data of which only red and green are kept, as in a normal map. It samples about twice as fast.
+    /// Blue reads as 0, and alpha as 1.
+    RedGreen,
 }
 
 /// An image with its mip levels, ready to be sampled.
@@ -42,6 +44,8 @@ struct Level {
 enum Texels {
     /// 8-bit images, as linear RGBA in units of 1/[`FIXED_ONE`]: one load fetches two texels.
     Fixed(Vec<[u16; 4]>),
+    /// The same for red and green alone, each with the texel above it: one load fetches all four of a filter.
+    Pairs(Vec<[[u16; 2]; 2]>),
     Float(Vec<Row>),
 }
 
@@ -70,11 +74,21 @@ impl Texture {
         }
         let (levels, count) = lay_out(size);
         let source = mips::Source::new(image, space);
-        let texels = match source.precision() {
-            Precision::Eight => Texels::Fixed(fill(&source, &levels, count, |texel| {
-                texel.map(|value| (value * f64::from(FIXED_ONE) + 0.5) as u16)
-            })),
-            _ => Texels::Float(fill(&source, &levels, count, |texel| {
+        let fixed = |value: f64| (value * f64::from(FIXED_ONE) + 0.5) as u16;
+        let texels = match (source.is_8_bit(), space) {
+            (true, ColorSpace::RedGreen) => {
+                let mut texels = fill(&source, &levels, count, |[r, g, ..]| [[fixed(r), fixed(g)]; 2]);
+                for level in &levels {
+                    let (start, stride) = (level.start as usize, level.stride as usize);
+                    for index in start..start + stride * (level.height as usize + 1) {
+                        texels[index][1] = texels[index + stride][0];
+                    }
+                }
+                Texels::Pairs(texels)
+            }
+            (true, _) => Texels::Fixed(fill(&source, &levels, count, |texel| texel.map(fixed))),
+            (false, _) => Texels::Float(fill(&source, &levels, count, |[r, g, b, a]| {
+                let texel = if space == ColorSpace::RedGreen { [r, g, 0.0, 1.0] } else { [r, g, b, a] };
                 Row::from(texel.map(|value| value as f32))
             })),
         };
@@ -90,10 +104,7 @@ impl Texture {
     /// The mean linear RGBA: the last mip level's one texel.
     #[inline]
     pub fn mean(&self) -> Vec4 {
-        match &self.texels {
-            Texels::Fixed(texels) => Vec4::from(texels[texels.len() - 1].map(f32::from)) / FIXED_ONE,
-            Texels::Float(texels) => texels[texels.len() - 1].to_array().into(),
-        }
+        self.sample_level(crate::math::Float2::ZERO, f32::INFINITY).lane(0)
     }
 
     /// How many mip levels there are, down to 1x1.

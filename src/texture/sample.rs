@@ -3,6 +3,7 @@
 use super::{FIXED_ONE, Level, Texels, Texture};
 use crate::math::block::Row;
 use crate::math::*;
+use bytemuck::cast;
 
 const WEIGHT_BITS: u32 = 15;
 const WEIGHT_ONE: f32 = (1 << WEIGHT_BITS) as f32;
@@ -27,16 +28,15 @@ impl Texture {
         let uv = float2(fract(uv.x).greater(0.0), fract(uv.y).greater(0.0));
         let level = level.greater(0.0).lesser((self.levels.len() - 1) as f32);
         let level = Fixed::new(level * WEIGHT_ONE);
+        let channel = |half: Uint| half.to_int().to_float() * (1.0 / FIXED_ONE);
         match &self.texels {
             Texels::Fixed(texels) => {
-                let [red_green, blue_alpha] = self.filter(texels, uv, level);
-                let channel = |half: Uint| half.to_int().to_float() * (1.0 / FIXED_ONE);
-                float4(
-                    channel(red_green & 0xffff),
-                    channel(red_green >> 16),
-                    channel(blue_alpha & 0xffff),
-                    channel(blue_alpha >> 16),
-                )
+                let [rg, ba] = self.filter(texels, uv, level);
+                float4(channel(rg & 0xffff), channel(rg >> 16), channel(ba & 0xffff), channel(ba >> 16))
+            }
+            Texels::Pairs(texels) => {
+                let rg = self.filter(texels, uv, level);
+                float4(channel(rg & 0xffff), channel(rg >> 16), 0.0, 1.0)
             }
             Texels::Float(texels) => self.filter(texels, uv, level),
         }
@@ -44,16 +44,16 @@ impl Texture {
 
     #[inline(always)]
     fn filter<T: Texel>(&self, texels: &[T], uv: Float2, level: Fixed) -> T::Lanes {
-        let finer = self.bilinear(texels, uv, level.whole);
+        let finer = self.footprint(uv, level.whole);
         if level.weight.eq(0).all() {
-            return finer;
+            return T::bilinear(texels, finer);
         }
-        let coarser = (level.whole + 1).min(self.levels.len() as u32 - 1);
-        T::mix(finer, self.bilinear(texels, uv, coarser), level.weight)
+        let coarser = self.footprint(uv, (level.whole + 1).min(self.levels.len() as u32 - 1));
+        T::mix(T::bilinear(texels, finer), T::bilinear(texels, coarser), level.weight)
     }
 
     #[inline(always)]
-    fn bilinear<T: Texel>(&self, texels: &[T], uv: Float2, level: Uint) -> T::Lanes {
+    fn footprint(&self, uv: Float2, level: Uint) -> Footprint {
         let (start, stride, size) = if level.eq(level.lane(0)).all() {
             let Level { start, stride, width, height } = self.levels[level.lane(0) as usize];
             (start.into(), stride.into(), float2(width, height))
@@ -62,15 +62,20 @@ impl Texture {
             (start.to_bits(), stride.to_bits(), float2(width, height))
         };
         // Half a texel back to the centres, and a whole one on for the border.
-        let position = (uv * size + 0.5) * WEIGHT_ONE;
+        let position = uv * (size * WEIGHT_ONE) + 0.5 * WEIGHT_ONE;
         let (x, y) = (Fixed::new(position.x), Fixed::new(position.y));
-        let index = start + y.whole * stride + x.whole;
-        T::mix(
-            T::along_row(texels, index, x.weight),
-            T::along_row(texels, index + stride, x.weight),
-            y.weight,
-        )
+        Footprint { index: y.whole * stride + (start + x.whole), stride, right: x.weight, up: y.weight }
     }
+}
+
+/// The four texels of a bilinear filter.
+#[derive(Clone, Copy)]
+struct Footprint {
+    /// The bottom left one.
+    index: Uint,
+    stride: Uint,
+    right: Uint,
+    up: Uint,
 }
 
 /// A position between two texels or levels.
@@ -91,35 +96,52 @@ impl Fixed {
 trait Texel: Sized {
     type Lanes;
 
-    /// Blends the texel at `index` with the next.
-    fn along_row(texels: &[Self], index: Uint, weight: Uint) -> Self::Lanes;
+    fn bilinear(texels: &[Self], footprint: Footprint) -> Self::Lanes;
 
     /// Exactly `a` where the weight is zero, so that a level can be skipped without changing a pixel.
     fn mix(a: Self::Lanes, b: Self::Lanes, weight: Uint) -> Self::Lanes;
+}
+
+impl Texel for [[u16; 2]; 2] {
+    type Lanes = Uint;
+
+    #[inline(always)]
+    fn bilinear(texels: &[Self], at: Footprint) -> Uint {
+        let [left, above_left, right, above_right]: [Uint; 4] = cast(rows::gather(texels, at.index));
+        Self::mix(Self::mix(left, right, at.right), Self::mix(above_left, above_right, at.right), at.up)
+    }
+
+    #[inline(always)]
+    fn mix(a: Uint, b: Uint, weight: Uint) -> Uint {
+        a.mix_halves(b, weight | weight << 16)
+    }
 }
 
 impl Texel for [u16; 4] {
     type Lanes = [Uint; 2];
 
     #[inline(always)]
-    fn along_row(texels: &[Self], index: Uint, weight: Uint) -> [Uint; 2] {
-        let [a, b, c, d] = rows::gather(texels, index);
-        Self::mix([a.to_bits(), b.to_bits()], [c.to_bits(), d.to_bits()], weight)
+    fn bilinear(texels: &[Self], at: Footprint) -> [Uint; 2] {
+        let [left, right] = cast(rows::gather(texels, at.index));
+        let below = Self::mix(left, right, at.right);
+        let [left, right] = cast(rows::gather(texels, at.index + at.stride));
+        Self::mix(below, Self::mix(left, right, at.right), at.up)
     }
 
     #[inline(always)]
     fn mix(a: [Uint; 2], b: [Uint; 2], weight: Uint) -> [Uint; 2] {
-        let weights = weight | weight << 16;
-        [a[0].mix_halves(b[0], weights), a[1].mix_halves(b[1], weights)]
+        let mix = <[[u16; 2]; 2]>::mix;
+        [mix(a[0], b[0], weight), mix(a[1], b[1], weight)]
     }
 }
 
 impl Texel for Row {
     type Lanes = Float4;
 
-    fn along_row(texels: &[Self], index: Uint, weight: Uint) -> Float4 {
-        let texel = |index| bytemuck::cast(rows::gather(texels, index));
-        Self::mix(texel(index), texel(index + 1), weight)
+    fn bilinear(texels: &[Self], at: Footprint) -> Float4 {
+        let texel = |index| cast(rows::gather(texels, index));
+        let row = |index| Self::mix(texel(index), texel(index + 1), at.right);
+        Self::mix(row(at.index), row(at.index + at.stride), at.up)
     }
 
     #[inline(always)]

@@ -2,11 +2,9 @@
 
 use super::{Metric, Search, Site, Voronoi};
 use crate::effects::hash::Cell;
+use crate::effects::shared::Shared;
 use crate::math::*;
 use glam::IVec2;
-
-/// The most distinct squares in a batch whose nine neighbours can all be hashed in one call.
-const SHARED_SQUARES: usize = LANES / 9;
 
 /// No point further than this many squares is among the nearest three, or borders on the nearest.
 const FURTHEST_RING: i32 = 5;
@@ -181,22 +179,45 @@ impl Voronoi {
 
     #[inline(always)]
     fn collect<C: Collector>(&self, start: Start, mut collector: C) -> C {
-        let first = if self.search == Search::TwoByTwo { 0 } else { -1 };
-        let shared = SharedFeatures::new(self, start.cell);
-        for y in first..2 {
-            for x in first..2 {
-                let step = IVec2::new(x, y);
-                let feature = match &shared {
-                    Some(shared) => shared.feature(step),
-                    None => self.feature(start.cell + step),
-                };
-                self.visit(&mut collector, &start, step, feature);
-            }
+        let neighbour = |slot: Int| {
+            let row = (slot * 11) >> 5; // slot / 3
+            Cell { x: slot - row * 3 - 1, y: row - 1 }
+        };
+        let shared = Shared::new(
+            start.cell,
+            #[inline(always)]
+            |cell, slot| self.feature(cell + neighbour(slot)).extend(0.0),
+        );
+        match &shared {
+            Some(shared) if shared.is_uniform => self.collect_near(&start, &mut collector, #[inline(always)] |slot, _| shared.first(slot).xyz()),
+            Some(shared) => self.collect_near(&start, &mut collector, #[inline(always)] |slot, _| shared.get(slot).xyz()),
+            None => self.collect_near(&start, &mut collector, #[inline(always)] |_, step| self.feature(start.cell + step)),
         }
         if self.search == Search::Exact && self.ring_matters(&start, 2, &collector) {
             self.collect_rings(&start, &mut collector);
         }
         collector
+    }
+
+    /// Visits the four or nine nearest squares, given the feature in each by its slot and its step.
+    #[inline(always)]
+    fn collect_near(&self, start: &Start, collector: &mut impl Collector, feature: impl Fn(usize, IVec2) -> Float3) {
+        let first = if self.search == Search::TwoByTwo { 0 } else { -1 };
+        // Two loops, so that the usual one has no choice of metric in it and can be unrolled.
+        if self.keys_are_squares() && first == -1 {
+            for slot in 0..9 {
+                let step = IVec2::new(slot as i32 % 3 - 1, slot as i32 / 3 - 1);
+                let offset = feature(slot, step).xy() + (step.as_vec2() - start.local);
+                collector.visit(step, offset, dot(offset, offset));
+            }
+        } else {
+            for y in first..2 {
+                for x in first..2 {
+                    let step = IVec2::new(x, y);
+                    self.visit(collector, start, step, feature((3 * y + x + 4) as usize, step));
+                }
+            }
+        }
     }
 
     #[inline(always)]
@@ -221,50 +242,5 @@ impl Voronoi {
                 }
             }
         }
-    }
-}
-
-/// The points around a batch that spans few squares. Each is hashed once, in a lane of its own.
-struct SharedFeatures {
-    /// Nine lanes for each square.
-    features: Float3,
-    /// The lanes of the batch that are in each square.
-    members: [Bool; SHARED_SQUARES],
-    squares: usize,
-}
-
-impl SharedFeatures {
-    #[inline(always)]
-    fn new(field: &Voronoi, cell: Cell) -> Option<Self> {
-        let (mut members, mut cells) = ([Bool::FALSE; SHARED_SQUARES], Cell::default());
-        let mut left = Bool::TRUE.to_bits();
-        for square in 0..SHARED_SQUARES {
-            let own = cell.lane(left.trailing_zeros() as usize % LANES);
-            members[square] = cell.x.eq(own.x) & cell.y.eq(own.y);
-            left &= !members[square].to_bits();
-            (cells.x, cells.y) = select(
-                Int::lane_numbers().ge(9 * square as i32),
-                (own.x.into(), own.y.into()),
-                (cells.x, cells.y),
-            );
-            if left == 0 {
-                let steps = Cell {
-                    x: Int::from_fn(|lane| lane as i32 % 3 - 1),
-                    y: Int::from_fn(|lane| lane as i32 % 9 / 3 - 1),
-                };
-                return Some(Self { features: field.feature(cells + steps), members, squares: square + 1 });
-            }
-        }
-        None
-    }
-
-    #[inline(always)]
-    fn feature(&self, step: IVec2) -> Float3 {
-        let first = (3 * step.y + step.x + 4) as usize;
-        let mut feature = self.features.lane(first).into();
-        for square in 1..self.squares.min(SHARED_SQUARES) {
-            feature = select(self.members[square], self.features.lane(first + 9 * square), feature);
-        }
-        feature
     }
 }

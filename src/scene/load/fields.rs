@@ -69,7 +69,7 @@ impl Builder<'_, '_> {
             return Ok(Source::Noise(Noise { octaves, roughness, seed, period, scroll }));
         } else if let Some(path) = &table.texture {
             return Ok(Source::Texture(
-                self.textures.get(path, ColorSpace::Linear, &key.at("texture"))?,
+                self.textures.get(path, ColorSpace::RedGreen, &key.at("texture"))?,
                 scroll,
             ));
         }

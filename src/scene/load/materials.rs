@@ -112,7 +112,7 @@ impl Builder<'_> {
             path.as_ref().map(|path| self.textures.get(path, space, &key.at(name))).transpose()
         };
         let (texture, normal_map) =
-            (get(texture, ColorSpace::Srgb, "texture")?, get(normal_map, ColorSpace::Linear, "normal_map")?);
+            (get(texture, ColorSpace::Srgb, "texture")?, get(normal_map, ColorSpace::RedGreen, "normal_map")?);
         Ok(Some(Maps { texture, normal_map, layout }))
     }
 

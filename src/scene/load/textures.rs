@@ -46,8 +46,8 @@ impl Textures {
             .map(|cover| (&cover.texture, &cover.normal_map));
         let maps = own
             .chain(covers)
-            .flat_map(|(color, normal)| [(color, ColorSpace::Srgb), (normal, ColorSpace::Linear)]);
-        let all = maps.chain(file.field.values().map(|field| (&field.texture, ColorSpace::Linear)));
+            .flat_map(|(color, normal)| [(color, ColorSpace::Srgb), (normal, ColorSpace::RedGreen)]);
+        let all = maps.chain(file.field.values().map(|field| (&field.texture, ColorSpace::RedGreen)));
         let wanted: BTreeSet<_> = all.filter_map(|(path, space)| Some((path.clone()?, space))).collect();
         let loaded = wanted.into_par_iter().map(|(path, space)| {
             let texture = folder.open(&path, space).map(Arc::new);
