@@ -3,15 +3,16 @@ use super::print;
 use goldrast::math::INSTRUCTION_SET;
 use goldrast::{Image, Renderer, Result};
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-const WARM_UP_FRAMES: usize = 2;
+/// Long enough for the system to spread new threads over the cores.
+const WARM_UP: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub struct Bench {
     /// A scene file, or the name of a built-in scene
     scene: PathBuf,
-    /// How many frames to time, after two to warm up
+    /// How many frames to time, after half a second to warm up
     #[arg(long, value_name = "N", default_value_t = 21, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     frames: u32,
     /// Print one JSON object
@@ -29,9 +30,11 @@ impl Bench {
             let start = Instant::now();
             renderer.render_into(&scene.frame(), &mut image).map(|()| 1000.0 * start.elapsed().as_secs_f64())
         };
-        let mut times =
-            (0..WARM_UP_FRAMES + self.frames as usize).map(|_| time_frame()).collect::<Result<Vec<_>>>()?;
-        let times = &mut times[WARM_UP_FRAMES..];
+        let start = Instant::now();
+        while start.elapsed() < WARM_UP {
+            time_frame()?;
+        }
+        let mut times = (0..self.frames).map(|_| time_frame()).collect::<Result<Vec<_>>>()?;
         times.sort_by(f64::total_cmp);
         let (frames, threads, width, height) =
             (times.len(), rayon::current_num_threads(), scene.width, scene.height);

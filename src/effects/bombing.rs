@@ -69,7 +69,14 @@ pub struct Tap {
 impl Tap {
     /// Samples at `level` or, without one, with the gradients of `p·scale` turned as the tap is.
     #[inline(always)]
-    fn sample(&self, fragment: &Fragment, texture: &Texture, level: &Option<Float>, p: &Float2, scale: f32) -> Float4 {
+    fn sample(
+        &self,
+        fragment: &Fragment,
+        texture: &Texture,
+        level: &Option<Float>,
+        p: &Float2,
+        scale: f32,
+    ) -> Float4 {
         let turned = |gradient: Float2| rotate(gradient * scale, self.turn);
         let level = match level {
             Some(level) => *level,
@@ -101,14 +108,19 @@ impl Bombing {
             }
             Method::Cell { samples, sine_hash, average } => {
                 let (cell, local) = Cell::holding(p);
-                let placement = |cell: Cell, index: Int| {
-                    self.placement(if sine_hash { published_random(cell, index) } else { hash::pcg(cell, index.to_uint()) })
-                };
-                let shared = if samples as usize <= SLOTS { Shared::new(cell, placement) } else { None };
-                for index in 0..samples {
-                    let placement = match &shared {
-                        Some(shared) => shared.get(index as usize),
-                        None => placement(cell, Int::splat(index as i32)),
+                let shared = Shared::new(cell).filter(|_| samples as usize <= SLOTS);
+                let table = shared.map_or(Float4::ZERO, |shared| {
+                    self.cell_placement(shared.cell, Shared::slots(), sine_hash)
+                });
+                for index in 0..samples as usize {
+                    let placement = match shared {
+                        Some(shared) => float4(
+                            shared.get(&table.x, index),
+                            shared.get(&table.y, index),
+                            shared.get(&table.z, index),
+                            shared.get(&table.w, index),
+                        ),
+                        None => self.cell_placement(cell, Int::splat(index as i32), sine_hash),
                     };
                     visit(self.cell_tap(cell, local, placement, average));
                 }
@@ -126,11 +138,12 @@ impl Bombing {
         normal_map: Option<&Texture>,
     ) -> Texels {
         let scale = self.tiling / self.cell_size;
-        
+
         let mipmapped = matches!(self.method, Method::Hex { .. });
         // In a square texture, turning the gradients does not change their length in texels.
         let shared_level = |texture: &Texture| match mipmapped {
-            true => (texture.size().x == texture.size().y).then(|| fragment.mip_level(texture, ddx_coarse(p) * scale, ddy_coarse(p) * scale)),
+            true => (texture.size().x == texture.size().y)
+                .then(|| fragment.mip_level(texture, ddx_coarse(p) * scale, ddy_coarse(p) * scale)),
             false => Some(Float::ZERO),
         };
         let (albedo_level, normal_level) = (albedo.and_then(shared_level), normal_map.and_then(shared_level));
@@ -145,7 +158,9 @@ impl Bombing {
                 }
                 if let Some(texture) = normal_map {
                     let back = float2(tap.turn.x, -tap.turn.y);
-                    bump += rotate(normals::bump(tap.sample(fragment, texture, &normal_level, &p, scale)), back) * tap.weight;
+                    bump +=
+                        rotate(normals::bump(tap.sample(fragment, texture, &normal_level, &p, scale)), back)
+                            * tap.weight;
                 }
                 total += tap.weight;
                 squares += tap.weight * tap.weight;
@@ -169,7 +184,8 @@ impl Bombing {
     /// A tap's shift in x and y, and the cosine and sine of its angle in z and w.
     #[inline(always)]
     fn placement(&self, random: Float3) -> Float4 {
-        let (shift, (sine, cosine)) = ((random.xy() - 0.5) * self.offset, sin_cos(random.z * (TAU * self.rotation)));
+        let (shift, (sine, cosine)) =
+            ((random.xy() - 0.5) * self.offset, sin_cos(random.z * (TAU * self.rotation)));
         float4(shift.x, shift.y, cosine, sine)
     }
 
@@ -179,6 +195,14 @@ impl Bombing {
         let centre = float2(skewed.x + 0.5 * skewed.y, skewed.y * (SQRT_3 / 2.0));
         let uv = (rotate(p - centre, placement.zw()) + centre) * self.tiling + placement.xy();
         Tap { cell: corner, uv, turn: placement.zw(), weight }
+    }
+
+    fn cell_placement(&self, cell: Cell, index: Int, sine_hash: bool) -> Float4 {
+        self.placement(if sine_hash {
+            published_random(cell, index)
+        } else {
+            hash::pcg(cell, index.to_uint())
+        })
     }
 
     #[inline(always)]

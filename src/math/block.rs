@@ -19,6 +19,12 @@ pub const X: Ints = Ints::from_array([0, 1, 0, 1, 2, 3, 2, 3, 0, 1, 0, 1, 2, 3, 
 /// Each lane's row in the block.
 pub const Y: Ints = Ints::from_array([0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 3, 3, 2, 2, 3, 3]);
 
+/// The lane of a pixel, in blocks that lie side by side.
+#[inline(always)]
+pub const fn lane_at(x: usize, y: usize) -> usize {
+    x / SIDE * PIXELS + y / 2 * 8 + x % SIDE / 2 * 4 + y % 2 * 2 + x % 2
+}
+
 /// A mask that is true in the lanes whose bit is set.
 #[inline(always)]
 pub fn mask(bits: u16) -> Floats {

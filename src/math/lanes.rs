@@ -119,6 +119,13 @@ macro_rules! number {
                 self.lanes()[lane]
             }
 
+            /// The first lane's value. Unlike `lane`, this leaves `self` in registers.
+            #[inline(always)]
+            #[allow(dead_code, reason = "not every type needs it")]
+            pub(crate) fn first(self) -> $scalar {
+                self.0[0].to_array()[0]
+            }
+
             comparisons!(lt simd_lt "<", le simd_le "<=", gt simd_gt ">", ge simd_ge ">=");
             comparisons!(eq simd_eq "==", ne simd_ne "!=");
         }

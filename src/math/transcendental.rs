@@ -12,7 +12,8 @@ use std::f32::consts::{FRAC_1_PI, FRAC_PI_2, LN_2, LOG2_E, PI};
 pub(super) fn polynomial<const N: usize>(x: Float, coefficients: [f32; N]) -> Float {
     let (squared, mut sums) = (x * x, [Float::ZERO; 2]);
     for i in (0..N).rev() {
-        sums[i % 2] = if i + 2 >= N { coefficients[i].into() } else { sums[i % 2] * squared + coefficients[i] };
+        sums[i % 2] =
+            if i + 2 >= N { coefficients[i].into() } else { sums[i % 2] * squared + coefficients[i] };
     }
     sums[0] + sums[1] * x
 }

@@ -45,9 +45,9 @@ pub(super) fn split(geometry: &Geometry, layout: &Layout) -> Vec<Cluster> {
         }
     }
     let clusters = runs.into_par_iter().map(|(first_triangle, triangles, vertices)| {
-        let mut planes = Vec::with_capacity(vertices.len().div_ceil(LANES) * layout.planes);
-        vertices.chunks(LANES).for_each(|batch| Layout::append(geometry, batch, &mut planes));
-        let by_corner = |batch: &[[u16; 3]]| from_fn(|corner| from_fn(|lane| batch[lane.min(batch.len() - 1)][corner]));
+        let planes = layout.planes(geometry, &vertices);
+        let by_corner =
+            |batch: &[[u16; 3]]| from_fn(|corner| from_fn(|lane| batch[lane.min(batch.len() - 1)][corner]));
         let corners = triangles.chunks(LANES).map(by_corner).collect();
         Cluster { first_triangle, triangle_count: triangles.len(), corners, planes }
     });

@@ -66,13 +66,9 @@ impl Mesh {
         instance: usize,
         watched: bool,
     ) -> impl Iterator<Item = Vertex<'a>> {
-        let layout = &self.layout;
-        cluster.planes.chunks_exact(layout.planes).map(move |planes| Vertex {
-            layout,
-            planes,
-            instance,
-            watched,
-        })
+        let (layout, planes, batches) =
+            (&self.layout, &cluster.planes[..], cluster.planes.len() / self.layout.planes);
+        (0..batches).map(move |batch| Vertex { layout, planes, batch, batches, instance, watched })
     }
 }
 

@@ -1,11 +1,12 @@
 //! How attributes are stored, and how a vertex stage reads them.
 //!
-//! A batch of vertices is one [`Float`], a plane, for each component, so a shader loads only what it reads.
+//! A batch of vertices has one [`Float`], a plane, for each component. A cluster has all its batches of one
+//! attribute together, so a shader streams through only what it reads.
 
 use super::Geometry;
 use crate::math::{Float, Float2, Float3, Float4, LANES, Vector, float3, float4};
 
-/// Each attribute's first plane. Position is at 0.
+/// How many of a batch's planes come before each attribute's. Position is at 0.
 pub(super) struct Layout {
     normal: Option<usize>,
     tangent: Option<usize>,
@@ -34,16 +35,14 @@ impl Layout {
         }
     }
 
-    /// Appends the planes of up to [`LANES`] vertices. Spare lanes repeat the last.
-    pub fn append(geometry: &Geometry, vertices: &[u32], planes: &mut Vec<Float>) {
-        let index = |lane: usize| vertices[lane.min(vertices.len() - 1)] as usize;
-        let index: [usize; LANES] = std::array::from_fn(index);
+    /// The planes of these vertices. Spare lanes repeat the last.
+    pub fn planes(&self, geometry: &Geometry, vertices: &[u32]) -> Vec<Float> {
+        let mut planes = Vec::with_capacity(vertices.len().div_ceil(LANES) * self.planes);
         macro_rules! append {
             ($type:ty, $values:expr) => {
-                if !$values.is_empty() {
-                    planes.extend_from_slice(bytemuck::cast_slice(&[<$type>::from_fn(|lane| {
-                        $values[index[lane]]
-                    })]));
+                for batch in vertices.chunks(LANES).filter(|_| !$values.is_empty()) {
+                    let lanes = <$type>::from_fn(|lane| $values[batch[lane.min(batch.len() - 1)] as usize]);
+                    planes.extend_from_slice(bytemuck::cast_slice(&[lanes]));
                 }
             };
         }
@@ -54,6 +53,7 @@ impl Layout {
         for values in std::iter::once(&geometry.colors).chain(&geometry.custom) {
             append!(Float4, values);
         }
+        planes
     }
 }
 
@@ -62,6 +62,8 @@ impl Layout {
 pub struct Vertex<'a> {
     pub(super) layout: &'a Layout,
     pub(super) planes: &'a [Float],
+    pub(super) batch: usize,
+    pub(super) batches: usize,
     pub(super) instance: usize,
     pub(super) watched: bool,
 }
@@ -118,9 +120,9 @@ impl Vertex<'_> {
 
     #[inline(always)]
     fn read<T: Vector>(&self, first: Option<usize>, absent: T) -> T {
-        match first {
-            Some(first) => bytemuck::cast_slice(&self.planes[first..first + T::COMPONENTS])[0],
-            None => absent,
-        }
+        let Some(first) = first else { return absent };
+        bytemuck::cast_slice(
+            &self.planes[first * self.batches + self.batch * T::COMPONENTS..][..T::COMPONENTS],
+        )[0]
     }
 }

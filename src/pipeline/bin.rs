@@ -1,9 +1,10 @@
 //! Sorts a chunk's triangles into the tiles that they touch, in order.
 
-use super::setup::{Survivors, Viewport};
+use super::setup::{Bounds, Survivors, Viewport};
 use super::tile::TILE_SIDE;
+use crate::math::Int;
 use crate::math::block::Row;
-use glam::{DVec2, dvec2};
+use glam::{DVec2, Vec2, dvec2};
 
 const BACK_FACING: u32 = 1 << 31;
 const _: () = assert!(crate::mesh::MAX_TRIANGLES <= BACK_FACING as usize);
@@ -57,30 +58,25 @@ impl Bins {
     /// Adds the triangle in one lane of `survivors`.
     #[inline(always)]
     pub fn insert(&mut self, mut triangle: Triangle, survivors: &Survivors, lane: usize, rows: &[Row]) {
-        if survivors.reversed >> lane & 1 == 1 {
-            triangle.corners.swap(1, 2);
-        }
+        let [first, second, third] = triangle.corners;
+        let (second, third) =
+            if survivors.reversed >> lane & 1 == 1 { (third, second) } else { (second, third) };
+        triangle.corners = [first, second, third];
         triangle.id_and_facing |= (survivors.back_facing >> lane) as u32 % 2 * BACK_FACING;
-        let bounds = &survivors.bounds;
-        let tile = |pixel: &crate::math::Int| pixel.lane(lane) as usize / TILE_SIDE;
-        let (first, last) =
-            ([tile(&bounds.left), tile(&bounds.top)], [tile(&bounds.right), tile(&bounds.bottom)]);
-        if first == last {
-            self.tiles[first[1] * self.columns + first[0]].push(triangle);
-        } else {
-            self.insert_across(triangle, first, last, rows);
+        let tile = |pixel: &Int| pixel.lane(lane) as usize / TILE_SIDE;
+        let Bounds { left, right, top, bottom } = &survivors.bounds;
+        let (left, right, top, bottom) = (tile(left), tile(right), tile(top), tile(bottom));
+        if left == right && top == bottom {
+            return self.tiles[top * self.columns + left].push(triangle);
         }
-    }
-
-    fn insert_across(&mut self, triangle: Triangle, first: [usize; 2], last: [usize; 2], rows: &[Row]) {
-        let in_line = first[0] == last[0] || first[1] == last[1];
-        let corners = triangle
-            .corners
-            .map(|row| rows[row as usize].to_array())
-            .map(|[x, y, ..]| dvec2(x.into(), y.into()));
-        for y in first[1]..=last[1] {
-            for x in first[0]..=last[0] {
-                if in_line || touches(corners, dvec2(x as f64, y as f64) * TILE_SIDE as f64) {
+        let corner = |row: u32| Vec2::from_slice(rows[row as usize].as_array()).as_dvec2();
+        let corners = [corner(first), corner(second), corner(third)];
+        for y in top..bottom + 1 {
+            for x in left..right + 1 {
+                if left == right
+                    || top == bottom
+                    || touches(&corners, dvec2(x as f64, y as f64) * TILE_SIDE as f64)
+                {
                     self.tiles[y * self.columns + x].push(triangle);
                 }
             }
@@ -89,7 +85,7 @@ impl Bins {
 }
 
 /// Whether no edge has the whole tile outside it.
-fn touches([a, b, c]: [DVec2; 3], tile: DVec2) -> bool {
+fn touches(&[a, b, c]: &[DVec2; 3], tile: DVec2) -> bool {
     [(a, b), (b, c), (c, a)].into_iter().all(|(from, to)| {
         let inward = (to - from).perp();
         inward.dot(tile - from) + inward.max(DVec2::ZERO).element_sum() * TILE_SIDE as f64 >= 0.0

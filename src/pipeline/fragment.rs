@@ -28,7 +28,7 @@ impl<'a> Fragment<'a> {
 
     /// The pixel's centre, from the picture's top-left corner: (0.5, 0.5) for the first.
     pub fn position(&self) -> Float2 {
-        let centre = self.batch.centres::<false>();
+        let centre = self.batch.pixels::<false>() + (self.batch.origin.as_vec2() + 0.5);
         if self.rules().y_up { float2(centre.x, self.resolution().y - centre.y) } else { centre }
     }
 
@@ -45,17 +45,17 @@ impl<'a> Fragment<'a> {
 
     /// Whether the triangle shows its front.
     pub fn is_front_facing(&self) -> Bool {
-        Int::from_fn(|lane| self.batch.hit(lane / 4).triangle.is_front_facing().into()).eq(1)
+        Int::from_fn(|lane| self.batch.triangle(lane / 4).is_front_facing().into()).eq(1)
     }
 
     /// The triangle's number in its mesh.
     pub fn triangle(&self) -> Uint {
-        Uint::from_fn(|lane| self.batch.hit(lane / 4).triangle.id() % self.triangles_per_instance())
+        Uint::from_fn(|lane| self.batch.triangle(lane / 4).id() % self.triangles_per_instance())
     }
 
     /// Which of the draw's instances the triangle belongs to.
     pub fn instance(&self) -> Uint {
-        Uint::from_fn(|lane| self.batch.hit(lane / 4).triangle.id() / self.triangles_per_instance())
+        Uint::from_fn(|lane| self.batch.triangle(lane / 4).id() / self.triangles_per_instance())
     }
 
     /// Drops the lanes in which `condition` holds. They run on as helpers, so derivatives stay right.
@@ -151,6 +151,6 @@ impl<'a> Fragment<'a> {
     }
 
     fn triangles_per_instance(&self) -> u32 {
-        self.pass.frame.draws[self.batch.hit(0).triangle.draw as usize].mesh.triangle_count() as u32
+        self.pass.frame.draws[self.batch.triangle(0).draw as usize].mesh.triangle_count() as u32
     }
 }

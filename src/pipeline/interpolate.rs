@@ -1,17 +1,76 @@
 //! Perspective-correct interpolation for a batch of quads, each of which may have its own triangle.
 //!
-//! Edge functions are computed exactly from the snapped positions and rounded once, so slivers and huge
-//! triangles are as accurate as any other. Pixels outside the triangle extrapolate it.
+//! A triangle's weights are planes that start from exact edge functions of the snapped positions, at a pixel
+//! that is never more than 64 away. So huge triangles are as accurate as small ones, and pixels outside the
+//! triangle extrapolate it.
 
-use super::setup::exact_cross;
+use super::bin::Triangle;
+use super::setup::{Bounds, Corners, exact_cross};
 use super::shader::Packing;
-use super::tile::{BLOCKS_ACROSS, Hit};
+use super::tile::{BLOCKS_ACROSS, Hit, TILE_SIDE};
 use super::vertex::Chunk;
 use crate::math::block::{self, Floats, Row, SIDE};
 use crate::math::*;
 use glam::UVec2;
 
 pub const QUADS: usize = LANES / 4;
+
+/// Planes start afresh in each square of this size, so that smaller tiles would give the same bits.
+const ANCHOR_GRID: usize = 64;
+const _: () = assert!(ANCHOR_GRID.is_multiple_of(TILE_SIDE));
+
+/// A triangle as one tile needs it for shading.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub struct Primitive {
+    /// The second and third corners' weights over w, and 1/w: at the anchor, their steps in x, and in y.
+    /// The spare numbers of the last two rows are the anchor's column and row in the tile.
+    planes: [Row; 3],
+    pub triangle: Triangle,
+    chunk: u32,
+}
+
+impl Primitive {
+    /// Writes the triangles that are in the lanes of `corners`.
+    #[inline(always)]
+    pub fn set_up(
+        slots: &mut [Self],
+        triangles: &[Triangle],
+        chunk: usize,
+        corners: &Corners,
+        bounds: &Bounds,
+        origin: UVec2,
+    ) {
+        let square = (origin / ANCHOR_GRID as u32 * ANCHOR_GRID as u32).as_ivec2();
+        let anchor = float2(bounds.left.max(square.x).to_float(), bounds.top.max(square.y).to_float());
+        let [a, b, c] = [
+            corners.position[0] - anchor - 0.5,
+            corners.position[1] - anchor - 0.5,
+            corners.position[2] - anchor - 0.5,
+        ];
+        let inverse_w = float3(corners.inverse_w[0], corners.inverse_w[1], corners.inverse_w[2]);
+        // From the least 1/w, so that nothing cancels towards the horizon.
+        let (least, per_area) = (inverse_w.x.lesser(inverse_w.y).lesser(inverse_w.z), 1.0 / corners.area());
+        let plane = |edges: Float3, spare: Float| {
+            let weights = edges * per_area;
+            [weights.y * inverse_w.y, weights.z * inverse_w.z, dot(weights, inverse_w - least), spare]
+        };
+        let mut start = plane(
+            float3(exact_cross(b, c).to_float(), exact_cross(c, a).to_float(), exact_cross(a, b).to_float()),
+            Float::ZERO,
+        );
+        start[2] += least;
+
+        let slots = &mut slots[..LANES];
+        rows::store(start, |lane, row| slots[lane].planes[0] = row);
+        let across = plane(float3(b.y - c.y, c.y - a.y, a.y - b.y), anchor.x - origin.x as f32);
+        rows::store(across, |lane, row| slots[lane].planes[1] = row);
+        let down = plane(float3(c.x - b.x, a.x - c.x, b.x - a.x), anchor.y - origin.y as f32);
+        rows::store(down, |lane, row| slots[lane].planes[2] = row);
+        for (slot, triangle) in slots.iter_mut().zip(triangles) {
+            (slot.triangle, slot.chunk) = (*triangle, chunk as u32);
+        }
+    }
+}
 
 /// One quad of one hit, as `4·hit + quad`.
 #[derive(Clone, Copy, Default)]
@@ -34,17 +93,25 @@ impl Quad {
 pub struct Batch<'a> {
     pub quads: &'a [Quad; QUADS],
     pub hits: &'a [Hit],
+    pub primitives: &'a [Primitive],
     pub chunks: &'a [Chunk],
     pub origin: UVec2,
 }
-
-/// The rows of each quad's three vertices.
-type Sources<'a> = [[&'a [Row]; 3]; QUADS];
 
 impl<'a> Batch<'a> {
     #[inline(always)]
     pub fn hit(&self, quad: usize) -> &'a Hit {
         &self.hits[self.quads[quad].hit()]
+    }
+
+    #[inline(always)]
+    pub fn triangle(&self, quad: usize) -> &'a Triangle {
+        &self.primitive(quad).triangle
+    }
+
+    #[inline(always)]
+    fn primitive(&self, quad: usize) -> &'a Primitive {
+        &self.primitives[self.hit(quad).primitive as usize]
     }
 
     /// Fills in the packed components of `varyings`. `WHOLE` promises that each part is all of one hit.
@@ -54,23 +121,21 @@ impl<'a> Batch<'a> {
         packing: &Packing,
         varyings: &mut [Float; Packing::CAPACITY],
     ) {
-        if packing.stride() == 1 {
-            return;
+        let planes = self.planes::<WHOLE>();
+        let weights = planes.xy() * (1.0 / planes.z);
+        let mut vertices: [[&[Row]; 3]; QUADS] = [[&[]; 3]; QUADS];
+        for quad in (0..QUADS).step_by(if WHOLE { 4 } else { 1 }) {
+            vertices[quad] = self.vertices(quad, packing.stride());
         }
-        let sources = self.sources::<WHOLE>(packing.stride());
-        let (edges, corners) = self.edges::<WHOLE>(&sources);
-        let [a, b, c] = [edges[0] * corners[0][3], edges[1] * corners[1][3], edges[2] * corners[2][3]];
-        let scale = 1.0 / (a + b + c);
-        let (weight_b, weight_c) = (b * scale, c * scale);
         for (index, components) in packing.rows().enumerate() {
-            let first = load::<WHOLE>(&sources, 0, index + 1);
-            let to_b = spread(load::<WHOLE>(&sources, 1, index + 1) - first);
-            let to_c = spread(load::<WHOLE>(&sources, 2, index + 1) - first);
+            let first = join::<WHOLE>(|quad| vertices[quad][0][index + 1]);
+            let to_second = spread(join::<WHOLE>(|quad| vertices[quad][1][index + 1]) - first);
+            let to_third = spread(join::<WHOLE>(|quad| vertices[quad][2][index + 1]) - first);
             let first = spread(first);
             for i in 0..4 {
                 if let Some(&component) = components.get(i) {
-                    varyings[usize::from(component) % Packing::CAPACITY] =
-                        first[i] + (to_b[i] * weight_b + to_c[i] * weight_c);
+                    let value = first[i] + (to_second[i] * weights.x + to_third[i] * weights.y);
+                    varyings[usize::from(component) % Packing::CAPACITY] = value;
                 }
             }
         }
@@ -78,74 +143,60 @@ impl<'a> Batch<'a> {
 
     /// Each corner's weight on the screen, and the depth at the pixel's centre.
     pub fn screen_weights_and_depth(&self) -> (Float3, Float) {
-        let ([a, b, c], corners) = self.edges::<false>(&self.sources::<false>(1));
-        let weights = float3(a, b, c) / (a + b + c);
-        let [first, second, third] = corners.map(|corner| corner[2]);
-        (weights, first + ((second - first) * weights.y + (third - first) * weights.z))
+        let corner = |corner: usize| spread(join::<false>(|quad| self.vertices(quad, 1)[corner][0]));
+        let [[.., first, _], [.., second, second_inverse_w], [.., third, third_inverse_w]] =
+            [0, 1, 2].map(corner);
+        let weights = self.planes::<false>().xy() / float2(second_inverse_w, third_inverse_w);
+        (
+            float3(1.0 - weights.sum(), weights.x, weights.y),
+            first + dot(weights, float2(second - first, third - first)),
+        )
     }
 
-    /// Each pixel's centre, in the viewport's rows.
+    /// Each pixel's column and row in the tile.
     #[inline(always)]
-    pub fn centres<const WHOLE: bool>(&self) -> Float2 {
-        let place = |quad: usize| {
-            let bits = u32::from(self.hit(quad).block) * 4 + self.quads[quad].in_block() as u32;
-            Row::splat(f32::from_bits(bits))
-        };
+    pub fn pixels<const WHOLE: bool>(&self) -> Float2 {
+        let (x, y) = (Int([block::X; PARTS]), Int([block::Y; PARTS]));
         let (place, x, y) = if WHOLE {
-            let blocks = Int(parts!(|i| i32::from(self.hit(4 * i).block).into()));
-            (blocks, Int([block::X; PARTS]), Int([block::Y; PARTS]))
+            (Int(parts!(|i| (self.hit(4 * i).block as i32).into())), x, y)
         } else {
-            let place = Float(parts!(|i| block::join([
-                place(4 * i),
-                place(4 * i + 1),
-                place(4 * i + 2),
-                place(4 * i + 3)
-            ])));
-            let place = place.to_bits().to_int();
-            (
-                place >> 2,
-                Int([block::X; PARTS]) & 1 | (place & 1) << 1,
-                Int([block::Y; PARTS]) & 1 | place & 2,
-            )
+            let place = |quad: usize| self.hit(quad).block * 4 + self.quads[quad].in_block() as u32;
+            let place = join::<false>(|quad| Row::splat(f32::from_bits(place(quad)))).to_bits().to_int();
+            (place >> 2, x & 1 | (place & 1) << 1, y & 1 | place & 2)
         };
         let x = x | (place & (BLOCKS_ACROSS as i32 - 1)) << SIDE.ilog2();
         let y = y | (place >> BLOCKS_ACROSS.ilog2()) << SIDE.ilog2();
-        float2(x.to_float(), y.to_float()) + (self.origin.as_vec2() + 0.5)
+        float2(x.to_float(), y.to_float())
     }
 
+    /// The second and third corners' weights over w, and 1/w.
     #[inline(always)]
-    fn sources<const WHOLE: bool>(&self, stride: usize) -> Sources<'a> {
-        let mut sources: Sources = [[&[]; 3]; QUADS];
-        for quad in (0..QUADS).step_by(if WHOLE { 4 } else { 1 }) {
-            let hit = self.hit(quad);
-            let (rows, [a, b, c]) = (&self.chunks[usize::from(hit.chunk)].rows, hit.triangle.corners);
-            sources[quad] =
-                [&rows[a as usize..][..stride], &rows[b as usize..][..stride], &rows[c as usize..][..stride]];
-        }
-        sources
+    fn planes<const WHOLE: bool>(&self) -> Float3 {
+        let start = spread(join::<WHOLE>(|quad| self.primitive(quad).planes[0]));
+        let across = spread(join::<WHOLE>(|quad| self.primitive(quad).planes[1]));
+        let down = spread(join::<WHOLE>(|quad| self.primitive(quad).planes[2]));
+        let offset = self.pixels::<WHOLE>() - float2(across[3], down[3]);
+        let steps =
+            float3(across[0], across[1], across[2]) * offset.x + float3(down[0], down[1], down[2]) * offset.y;
+        float3(start[0], start[1], start[2]) + steps
     }
 
-    /// The function of the edge opposite each corner, and the corners' projected positions.
+    /// The first `count` rows of each of a quad's three vertices.
     #[inline(always)]
-    fn edges<const WHOLE: bool>(&self, sources: &Sources) -> ([Float; 3], [[Float; 4]; 3]) {
-        let corners = [
-            spread(load::<WHOLE>(sources, 0, 0)),
-            spread(load::<WHOLE>(sources, 1, 0)),
-            spread(load::<WHOLE>(sources, 2, 0)),
-        ];
-        let centre = self.centres::<WHOLE>();
-        let a = float2(corners[0][0], corners[0][1]) - centre;
-        let b = float2(corners[1][0], corners[1][1]) - centre;
-        let c = float2(corners[2][0], corners[2][1]) - centre;
-        ([exact_cross(b, c).to_float(), exact_cross(c, a).to_float(), exact_cross(a, b).to_float()], corners)
+    fn vertices(&self, quad: usize, count: usize) -> [&'a [Row]; 3] {
+        let Primitive { triangle, chunk, .. } = self.primitive(quad);
+        let (rows, [a, b, c]) = (&self.chunks[*chunk as usize].rows, triangle.corners);
+        [&rows[a as usize..][..count], &rows[b as usize..][..count], &rows[c as usize..][..count]]
     }
 }
 
-/// One row of one corner, in each quad's four lanes.
+/// The row that `row` gives for each quad, in that quad's four lanes.
 #[inline(always)]
-fn load<const WHOLE: bool>(sources: &Sources, corner: usize, row: usize) -> Float {
-    let row = |quad: usize| sources[if WHOLE { quad & !3 } else { quad }][corner][row];
-    Float(parts!(|i| block::join([row(4 * i), row(4 * i + 1), row(4 * i + 2), row(4 * i + 3)])))
+fn join<const WHOLE: bool>(row: impl Fn(usize) -> Row) -> Float {
+    Float(parts!(|i| block::join(match WHOLE {
+        true => [row(4 * i); 4],
+        false => [row(4 * i), row(4 * i + 1), row(4 * i + 2), row(4 * i + 3)],
+    })))
 }
 
 /// The four numbers of each quad's row, each in all of that quad's lanes.

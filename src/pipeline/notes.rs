@@ -71,7 +71,7 @@ pub(super) fn all(fragment: &Fragment, draw: &Draw, mut varyings: &[Float]) -> V
     for &(name, count) in draw.shader.fields() {
         notes.push(Note::new(name, varyings.split_off(..count).unwrap_or_default(), Look::Plain));
     }
-    let draw_index = Float::splat(fragment.batch.hit(0).triangle.draw as f32);
+    let draw_index = Float::splat(fragment.batch.triangle(0).draw as f32);
     let [triangle, instance] = [fragment.triangle(), fragment.instance()].map(|id| id.to_int().to_float());
     notes.push(Note::new("depth", &[fragment.depth()], Look::Inverted));
     notes.push(Note::new("triangle", &[triangle, instance, draw_index], Look::Id));

@@ -1,8 +1,8 @@
 //! Finds the samples that one triangle covers in a tile, and their depths, a 4x4 block at a time.
 
 use super::Samples;
-use super::setup::Setup;
-use super::tile::{BLOCKS_ACROSS, TILE_SIDE};
+use super::setup::{Bounds, Setup};
+use super::tile::BLOCKS_ACROSS;
 use crate::math::block::{self, Floats, Ints, SIDE};
 use crate::math::set_bits;
 use bytemuck::cast;
@@ -32,9 +32,8 @@ pub fn rasterize<const SAMPLES: usize>(
     lane: usize,
     mut visit: impl FnMut(usize, [Floats; SAMPLES], [Floats; SAMPLES]),
 ) {
-    let block_of = |pixel: &crate::math::Int| pixel.lane(lane) as usize % TILE_SIDE / SIDE;
-    let (left, right) = (block_of(&setup.bounds.left), block_of(&setup.bounds.right));
-    let (mut top, bottom) = (block_of(&setup.bounds.top), block_of(&setup.bounds.bottom));
+    let Bounds { left, right, top, bottom } = &setup.blocks;
+    let [left, right, mut top, bottom] = [left, right, top, bottom].map(|bound| bound.lane(lane) as usize);
     let steps = setup.edges.each_ref().map(|edge| (edge.step_x.lane(lane), edge.step_y.lane(lane)));
     let in_block = steps.map(|(x, y)| block::X * Ints::splat(x) + block::Y * Ints::splat(y));
     let (anchor, slope) = (setup.plane.anchor.lane(lane), setup.plane.slope.lane(lane));
@@ -46,7 +45,8 @@ pub fn rasterize<const SAMPLES: usize>(
         let each_row = (u64::MAX / ((1 << BLOCKS_ACROSS) - 1)) >> (BLOCKS_ACROSS * (BAND - rows));
         let mut blocks = each_row * ((2 << right) - (1 << left));
         if right - left >= NARROW {
-            blocks &= (0..rows).map(|row| touched(setup, lane, top + row) << (BLOCKS_ACROSS * row)).sum::<u64>();
+            blocks &=
+                (0..rows).map(|row| touched(setup, lane, top + row) << (BLOCKS_ACROSS * row)).sum::<u64>();
         }
         for bit in set_bits(blocks) {
             let (column, row) = (bit % BLOCKS_ACROSS, (top + bit / BLOCKS_ACROSS) % BLOCKS_ACROSS);
@@ -55,12 +55,16 @@ pub fn rasterize<const SAMPLES: usize>(
             let (mut covered, mut depths) = ([Floats::ZERO; SAMPLES], [Floats::ZERO; SAMPLES]);
             for sample in 0..SAMPLES {
                 let edge = |i: usize| {
-                    in_block[i] + Ints::splat(setup.edges[i].start[sample].lane(lane) + x * steps[i].0 + y * steps[i].1)
+                    in_block[i]
+                        + Ints::splat(
+                            setup.edges[i].start[sample].lane(lane) + x * steps[i].0 + y * steps[i].1,
+                        )
                 };
                 covered[sample] = cast((edge(0) | edge(1) | edge(2)).simd_gt(Ints::splat(-1)));
                 let [sample_x, sample_y] = positions[sample];
                 let to_sample = (sample_x - 0.5) * slope.x + (sample_y - 0.5) * slope.y;
-                depths[sample] = (if SAMPLES == 1 { rise } else { rise + to_sample }) + setup.plane.depth.lane(lane);
+                depths[sample] =
+                    (if SAMPLES == 1 { rise } else { rise + to_sample }) + setup.plane.depth.lane(lane);
             }
             visit(row * BLOCKS_ACROSS + column, covered, depths);
         }
@@ -74,7 +78,7 @@ pub fn rasterize<const SAMPLES: usize>(
 /// The blocks of a row that no edge has wholly outside it.
 #[inline(always)]
 fn touched<const SAMPLES: usize>(setup: &Setup<SAMPLES>, lane: usize, row: usize) -> u64 {
- let y = (row * SIDE) as i32;
+    let y = (row * SIDE) as i32;
     let mut outside = Ints::ZERO;
     for edge in &setup.edges {
         let (step_x, step_y) = (edge.step_x.lane(lane), edge.step_y.lane(lane));

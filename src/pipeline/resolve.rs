@@ -2,7 +2,7 @@
 
 use super::setup::Viewport;
 use super::tile::{BLOCKS_ACROSS, TILE_SIDE};
-use crate::math::block::{Floats, PIXELS, SIDE};
+use crate::math::block::{self, Floats, SIDE};
 use crate::math::*;
 use bytemuck::{Pod, cast};
 use glam::{UVec2, Vec4};
@@ -93,28 +93,25 @@ impl<C: Channel> Window<'_, C> {
 
     pub fn store<const SAMPLES: usize>(&mut self, color: &[[Floats; 4]]) {
         let block_rows = color.as_chunks::<SAMPLES>().0.as_chunks::<BLOCKS_ACROSS>().0;
-        let mut encoded = [[[C::zeroed(); 4]; LANES]; BLOCKS_ACROSS / PARTS];
         for (rows, blocks) in self.rows.chunks_mut(SIDE).zip(block_rows) {
-            let batches = blocks.as_chunks::<PARTS>().0.iter().take(rows[0].len().div_ceil(PARTS * SIDE));
-            for (encoded, blocks) in encoded.iter_mut().zip(batches) {
-                *encoded = C::encode(average(blocks, C::CLAMPED));
-            }
-            let blocks = encoded.as_flattened().as_chunks::<PIXELS>().0;
-            for (y, row) in rows.iter_mut().enumerate() {
-                // A row of a block is half of one quad and half of the next.
-                let first = y / 2 * 8 + y % 2 * 2;
-                let pixels = |block: &[[C; 4]; PIXELS]| {
-                    [block[first], block[first + 1], block[first + 4], block[first + 5]]
-                };
-                let (whole, rest) = row.as_chunks_mut::<SIDE>();
-                whole.iter_mut().zip(blocks).for_each(|(row, block)| *row = pixels(block));
-                if !rest.is_empty() {
-                    rest.copy_from_slice(&pixels(&blocks[whole.len()])[..rest.len()]);
+            let batches = blocks.as_chunks::<PARTS>().0.iter().take(rows[0].len().div_ceil(WIDTH));
+            for (index, blocks) in batches.enumerate() {
+                let pixels = C::encode(average(blocks, C::CLAMPED));
+                for y in 0..SIDE {
+                    let Some(row) = rows.get_mut(y) else { break };
+                    let line: [_; WIDTH] = std::array::from_fn(|x| pixels[block::lane_at(x, y)]);
+                    match row[index * WIDTH..].first_chunk_mut() {
+                        Some(whole) => *whole = line,
+                        None => row[index * WIDTH..].iter_mut().zip(line).for_each(|(old, new)| *old = new),
+                    }
                 }
             }
         }
     }
 }
+
+/// How many pixels across are encoded at once.
+const WIDTH: usize = PARTS * SIDE;
 
 #[inline(always)]
 fn average<const SAMPLES: usize>(blocks: &[[[Floats; 4]; SAMPLES]; PARTS], clamped: bool) -> Float4 {

@@ -5,7 +5,7 @@
 
 use super::tile::TILE_SIDE;
 use super::{Cull, Frame, MAX_IMAGE_SIDE, Samples, State, Winding};
-use crate::math::block::Row;
+use crate::math::block::{Row, SIDE};
 use crate::math::*;
 use glam::{UVec2, Vec2};
 
@@ -70,6 +70,7 @@ pub fn exact_cross(a: Float2, b: Float2) -> Double {
 pub struct Corners {
     pub position: [Float2; 3],
     pub depth: [Float; 3],
+    pub inverse_w: [Float; 3],
 }
 
 /// The first and last pixel whose samples a triangle may cover.
@@ -84,9 +85,11 @@ impl Corners {
     /// Loads the triangles whose corners are at these rows.
     #[inline(always)]
     pub fn load(rows: &[Row], at: [Uint; 3]) -> Self {
-        let mut corners = Self { position: [Float2::ZERO; 3], depth: [Float::ZERO; 3] };
+        let mut corners =
+            Self { position: [Float2::ZERO; 3], depth: [Float::ZERO; 3], inverse_w: [Float::ZERO; 3] };
         for (corner, at) in at.into_iter().enumerate() {
-            let [x, y, depth, _] = rows::gather(rows, at);
+            let [x, y, depth, inverse_w] = rows::gather(rows, at);
+            corners.inverse_w[corner] = inverse_w;
             (corners.position[corner], corners.depth[corner]) = (float2(x, y), depth);
         }
         corners
@@ -103,24 +106,24 @@ impl Corners {
 
     /// Twice the signed area.
     #[inline(always)]
-    fn area(&self) -> Float {
+    pub fn area(&self) -> Float {
         let [a, b, c] = self.position;
         exact_cross(b - a, c - a).to_float()
     }
 
-    /// The bounds within the pixels from `first` to `last`.
+    /// The bounds within the picture.
     #[inline(always)]
-    fn bounds(&self, samples: Samples, first: UVec2, last: UVec2) -> Bounds {
-        let inset = samples.positions().iter().map(|position| position[0]).fold(0.5, f32::min);
+    pub fn bounds(&self, viewport: &Viewport) -> Bounds {
+        let inset = viewport.samples.positions().iter().map(|position| position[0]).fold(0.5, f32::min);
         let [a, b, c] = self.position;
-        let span = |a: Float, b: Float, c: Float, first: u32, last: u32| {
-            // One is added so that what is truncated is never negative. These sums are exact.
-            let low = (a.lesser(b).lesser(c) + (inset - 1.0 / SUBPIXELS)).greater(first as f32);
-            let high = (a.greater(b).greater(c) + (1.0 - inset)).lesser(last as f32 + 1.0).greater(0.0);
+        let span = |a: Float, b: Float, c: Float, size: u32| {
+            // Truncating rounds down, because nothing is negative by then. These sums are exact.
+            let low = (a.lesser(b).lesser(c) + (inset - 1.0 / SUBPIXELS)).greater(0.0);
+            let high = (a.greater(b).greater(c) + (1.0 - inset)).lesser(size as f32).greater(0.0);
             (low.to_int_in_range(), high.to_int_in_range() - 1)
         };
         let ((left, right), (top, bottom)) =
-            (span(a.x, b.x, c.x, first.x, last.x), span(a.y, b.y, c.y, first.y, last.y));
+            (span(a.x, b.x, c.x, viewport.size.x), span(a.y, b.y, c.y, viewport.size.y));
         Bounds { left, right, top, bottom }
     }
 }
@@ -146,15 +149,19 @@ impl Survivors {
             Cull::Front => back,
             Cull::None => front | back,
         };
-        let bounds = corners.bounds(viewport.samples, UVec2::ZERO, viewport.size - 1);
+        let bounds = corners.bounds(viewport);
         let (width, height) = (bounds.right - bounds.left, bounds.bottom - bounds.top);
         let mut holds_sample = (width | height).ge(0);
         let tiny = ((width | height) & !1).eq(0);
         if viewport.samples == Samples::One && tiny.to_bits() & facing != 0 {
             let centre = |pixel: Int| pixel.to_float() + 0.5;
-            let [left, right, top, bottom] = [centre(bounds.left), centre(bounds.right), centre(bounds.top), centre(bounds.bottom)];
+            let [left, right, top, bottom] =
+                [centre(bounds.left), centre(bounds.right), centre(bounds.top), centre(bounds.bottom)];
             let above = corners.misses(float2(left, top)) & corners.misses(float2(right, top));
-            holds_sample &= !(tiny & above & corners.misses(float2(left, bottom)) & corners.misses(float2(right, bottom)));
+            holds_sample &= !(tiny
+                & above
+                & corners.misses(float2(left, bottom))
+                & corners.misses(float2(right, bottom)));
         }
         Self { lanes: facing & holds_sample.to_bits(), reversed: negative, back_facing: back, bounds }
     }
@@ -179,15 +186,18 @@ pub struct DepthPlane {
 pub struct Setup<const SAMPLES: usize> {
     pub edges: [Edge<SAMPLES>; 3],
     pub plane: DepthPlane,
-    pub bounds: Bounds,
+    /// In blocks of the tile.
+    pub blocks: Bounds,
 }
 
 impl<const SAMPLES: usize> Setup<SAMPLES> {
     #[inline(always)]
-    pub fn new(corners: &Corners, viewport: &Viewport, origin: UVec2) -> Self {
+    pub fn new(corners: &Corners, bounds: &Bounds, samples: Samples, origin: UVec2) -> Self {
         let [a, b, c] = corners.position;
-        let last = (origin + TILE_SIDE as u32).min(viewport.size) - 1;
-        let (origin_pixels, samples) = (origin.as_vec2(), viewport.samples);
+        let block = |pixel: Int, origin: u32| {
+            (pixel - origin as i32).max(0).min(TILE_SIDE as i32 - 1) >> SIDE.ilog2()
+        };
+        let origin_pixels = origin.as_vec2();
         let (rise_b, rise_c) = (corners.depth[1] - corners.depth[0], corners.depth[2] - corners.depth[0]);
         let (to_b, to_c) = (b - a, c - a);
         let slope = float2(
@@ -198,7 +208,12 @@ impl<const SAMPLES: usize> Setup<SAMPLES> {
         Self {
             edges: [Edge::new(a, b, samples), Edge::new(b, c, samples), Edge::new(c, a, samples)],
             plane: DepthPlane { anchor: a, depth: corners.depth[0], slope: slope / corners.area() },
-            bounds: corners.bounds(samples, origin, last),
+            blocks: Bounds {
+                left: block(bounds.left, origin.x),
+                right: block(bounds.right, origin.x),
+                top: block(bounds.top, origin.y),
+                bottom: block(bounds.bottom, origin.y),
+            },
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Packs a tile's visible quads into full batches, shades them, and merges the colours into the tile.
 
-use super::interpolate::{Batch, QUADS, Quad};
+use super::interpolate::{Batch, Primitive, QUADS, Quad};
 use super::shader::Packing;
 use super::tile::{Buffers, Hit, Pass, Tile};
 use super::{Blend, Draw, Fragment, State, notes};
@@ -49,7 +49,7 @@ impl Queue {
             let mut pixels = 0;
             let mut owned = 0;
             for (sample, owners) in
-                buffers.owner[usize::from(hit.block) * SAMPLES..][..SAMPLES].iter().enumerate()
+                buffers.owner[hit.block as usize * SAMPLES..][..SAMPLES].iter().enumerate()
             {
                 owned |=
                     u64::from(owners.simd_eq(Ints::splat(index as i32)).to_bitmask()) << (PIXELS * sample);
@@ -87,9 +87,10 @@ impl Tile {
     pub fn shade<const SAMPLES: usize>(&mut self, pass: &Pass, clamped: bool, order: Order) -> bool {
         self.buffers.lay_background(pass.frame.background);
         let (mut start, mut right) = (0, true);
+        let draw_of = |hit: &Hit| self.primitives[hit.primitive as usize].triangle.draw;
         while let Some(first) = self.hits.get(start) {
-            let index = first.triangle.draw;
-            let end = start + self.hits[start..].partition_point(|hit| hit.triangle.draw == index);
+            let index = draw_of(first);
+            let end = start + self.hits[start..].partition_point(|hit| draw_of(hit) == index);
             self.queue.fill::<SAMPLES>(&mut self.hits, start..end, &self.buffers, order);
             let draw = &pass.frame.draws[index as usize];
             let Queue { blocks, quads, varyings } = &mut self.queue;
@@ -99,6 +100,7 @@ impl Tile {
                 packing: draw.packing(pass.watched),
                 origin: self.origin,
                 hits: &self.hits,
+                primitives: &self.primitives,
                 hit_depths: &self.hit_depths,
                 buffers: &mut self.buffers,
                 varyings,
@@ -124,6 +126,7 @@ struct Shading<'a, const SAMPLES: usize> {
     packing: Packing,
     origin: UVec2,
     hits: &'a [Hit],
+    primitives: &'a [Primitive],
     hit_depths: &'a [Floats],
     buffers: &'a mut Buffers,
     varyings: &'a mut [Float; Packing::CAPACITY],
@@ -138,7 +141,13 @@ impl<const SAMPLES: usize> Shading<'_, SAMPLES> {
         queue.resize(count.next_multiple_of(QUADS), last);
         let mut discards = false;
         for (number, quads) in queue.as_chunks::<QUADS>().0.iter().enumerate() {
-            let batch = Batch { quads, hits: self.hits, chunks: self.pass.chunks, origin: self.origin };
+            let batch = Batch {
+                quads,
+                hits: self.hits,
+                primitives: self.primitives,
+                chunks: self.pass.chunks,
+                origin: self.origin,
+            };
             batch.interpolate::<WHOLE>(&self.packing, self.varyings);
             let fragment = Fragment::new(self.pass, batch);
             let mut color = self.draw.shader.fragment(self.varyings, &fragment);
@@ -162,7 +171,7 @@ impl<const SAMPLES: usize> Shading<'_, SAMPLES> {
         let stored = self.buffers.color.as_chunks_mut::<SAMPLES>().0;
         for quad in (0..QUADS).step_by(if WHOLE { 4 } else { 1 }) {
             let (hit, in_block) = (batch.hit(quad), batch.quads[quad].in_block());
-            for (sample, stored) in stored[usize::from(hit.block)].iter_mut().enumerate() {
+            for (sample, stored) in stored[hit.block as usize].iter_mut().enumerate() {
                 let pixels = (hit.samples >> (PIXELS * sample)) as u16;
                 for (stored, channel) in stored.iter_mut().zip(cast_ref::<_, [Float; 4]>(color)) {
                     if WHOLE {
@@ -187,7 +196,7 @@ impl<const SAMPLES: usize> Shading<'_, SAMPLES> {
             let kept = ((!discarded >> (4 * index) & 0xf) as u16) << (4 * quad.in_block());
             let source = channels.each_ref().map(|channel| block::join([channel[index]; 4]));
             for sample in 0..SAMPLES {
-                let at = usize::from(hit.block) * SAMPLES + sample;
+                let at = hit.block as usize * SAMPLES + sample;
                 let (depth, stored_depth) =
                     (self.hit_depths[quad.hit() * SAMPLES + sample], &mut self.buffers.depth[at]);
                 let covered = block::mask((hit.samples >> (PIXELS * sample)) as u16 & kept);

@@ -3,15 +3,15 @@
 //! Opaque draws settle visibility first, and only what is left is shaded. Other draws are shaded as they
 //! come. A shader need not declare that it discards: the first tile to see it do so starts again.
 
-use super::bin::Triangle;
+use super::interpolate::Primitive;
 use super::raster::rasterize;
 use super::resolve::{Channel, Window};
 use super::setup::{Corners, Setup, Viewport};
 use super::shade::{Order, Queue};
 use super::vertex::Chunk;
 use super::{DepthTest, Frame, Samples};
-use crate::math::{Int, LANES, rows};
 use crate::math::block::{self, Floats, Ints};
+use crate::math::{Int, LANES, rows};
 use bytemuck::cast;
 use glam::{UVec2, Vec4};
 use std::cell::Cell;
@@ -51,9 +51,8 @@ impl<'a> Pass<'a> {
 pub struct Hit {
     /// Sixteen bits for each sample, one for each pixel.
     pub samples: u64,
-    pub triangle: Triangle,
-    pub chunk: u16,
-    pub block: u16,
+    pub primitive: u32,
+    pub block: u32,
 }
 
 /// A tile's samples. Each list has, for each block, one entry for each sample.
@@ -71,7 +70,8 @@ impl Buffers {
     /// blocks that opaque triangles have filled by then.
     pub fn lay_background(&mut self, background: Vec4) {
         if !std::mem::replace(&mut self.has_background, true) {
-            let showing = self.color.iter_mut().zip(&self.depth).filter(|(_, depth)| depth.simd_eq(Floats::ONE).any());
+            let showing =
+                self.color.iter_mut().zip(&self.depth).filter(|(_, depth)| depth.simd_eq(Floats::ONE).any());
             showing.for_each(|(color, _)| *color = background.to_array().map(Floats::splat));
         }
     }
@@ -82,6 +82,7 @@ impl Buffers {
 pub struct Tile {
     pub origin: UVec2,
     pub buffers: Buffers,
+    pub primitives: Vec<Primitive>,
     pub hits: Vec<Hit>,
     /// The depths of hits that are shaded in order, which are tested again afterwards.
     pub hit_depths: Vec<Floats>,
@@ -124,7 +125,21 @@ impl Tile {
             for triangles in chunk.bins.tile(index).chunks(LANES) {
                 let [a, b, c, _] = rows::gather(triangles, Int::lane_numbers().to_uint());
                 let corners = Corners::load(&chunk.rows, [a.to_bits(), b.to_bits(), c.to_bits()]);
-                let setup = Setup::<SAMPLES>::new(&corners, &pass.viewport, self.origin);
+                let bounds = corners.bounds(&pass.viewport);
+                let setup = Setup::<SAMPLES>::new(&corners, &bounds, pass.viewport.samples, self.origin);
+                // Those after the last hit's are hidden or done with.
+                let first = self.hits.last().map_or(0, |hit| hit.primitive as usize + 1);
+                if self.primitives.len() < first + LANES {
+                    self.primitives.resize(first + LANES, bytemuck::Zeroable::zeroed());
+                }
+                Primitive::set_up(
+                    &mut self.primitives[first..],
+                    triangles,
+                    number,
+                    &corners,
+                    &bounds,
+                    self.origin,
+                );
                 for (lane, &triangle) in triangles.iter().enumerate().take(LANES) {
                     if triangle.draw != draw {
                         draw = triangle.draw;
@@ -139,10 +154,10 @@ impl Tile {
                         }
                         current = next;
                     }
-                    let hit = Hit { samples: 0, triangle, chunk: number as u16, block: 0 };
+                    let primitive = (first + lane) as u32;
                     match current {
-                        Order::Deferred => self.claim(&setup, lane, hit),
-                        Order::AsSubmitted => self.propose(&setup, lane, hit, test),
+                        Order::Deferred => self.claim(&setup, lane, primitive),
+                        Order::AsSubmitted => self.propose(&setup, lane, primitive, test),
                     }
                     if self.hits.len() >= MOST_HITS[current as usize] {
                         right &= self.shade::<SAMPLES>(pass, clamped, current);
@@ -164,7 +179,7 @@ impl Tile {
 
     /// Gives an opaque triangle the samples in which it is the nearest so far.
     #[inline(always)]
-    fn claim<const SAMPLES: usize>(&mut self, setup: &Setup<SAMPLES>, lane: usize, hit: Hit) {
+    fn claim<const SAMPLES: usize>(&mut self, setup: &Setup<SAMPLES>, lane: usize, primitive: u32) {
         let stored = &mut self.buffers.depth.as_chunks_mut::<SAMPLES>().0[..BLOCKS];
         let owners = &mut self.buffers.owner.as_chunks_mut::<SAMPLES>().0[..BLOCKS];
         rasterize(
@@ -184,7 +199,7 @@ impl Tile {
                     samples |= u64::from(passed.to_bitmask()) << (block::PIXELS * sample);
                 }
                 // No branch, because one on small triangles cannot be predicted.
-                self.hits.push(Hit { samples, block: block as u16, ..hit });
+                self.hits.push(Hit { samples, primitive, block: block as u32 });
                 self.hits.truncate(self.hits.len() - usize::from(samples == 0));
             },
         );
@@ -196,7 +211,7 @@ impl Tile {
         &mut self,
         setup: &Setup<SAMPLES>,
         lane: usize,
-        hit: Hit,
+        primitive: u32,
         test: DepthTest,
     ) {
         rasterize(setup, lane, |block, covered, depths| {
@@ -206,7 +221,7 @@ impl Tile {
                 samples | u64::from(passed.to_bitmask()) << (block::PIXELS * sample)
             });
             if samples != 0 {
-                self.hits.push(Hit { samples, block: block as u16, ..hit });
+                self.hits.push(Hit { samples, primitive, block: block as u32 });
                 self.hit_depths.extend(depths);
             }
         });

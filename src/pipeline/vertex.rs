@@ -119,7 +119,9 @@ impl Chunk {
         let first_id = piece.instance * piece.draw.mesh.triangle_count() + piece.cluster.first_triangle;
         let mut any_left = false;
         for (batch, vertices) in piece.cluster.corners.iter().enumerate() {
-            let rows_of = |corner: usize| Uint::from_fn(|lane| vertices[corner][lane].into()) * stride as u32 + first_row as u32;
+            let rows_of = |corner: usize| {
+                Uint::from_fn(|lane| vertices[corner][lane].into()) * stride as u32 + first_row as u32
+            };
             let at = [rows_of(0), rows_of(1), rows_of(2)];
             let corners = Corners::load(&self.rows, at);
             let present = u64::MAX >> (64 - LANES.min(piece.cluster.triangle_count - batch * LANES));
@@ -134,7 +136,13 @@ impl Chunk {
                 if crossing >> lane & 1 == 0 {
                     self.bins.insert(triangle, &survivors, lane, &self.rows);
                 } else {
-                    self.clip(triangle, vertices.each_ref().map(|corner| corner[lane]), stride, &piece.draw.state, piece.viewport);
+                    self.clip(
+                        triangle,
+                        vertices.each_ref().map(|corner| corner[lane]),
+                        stride,
+                        &piece.draw.state,
+                        piece.viewport,
+                    );
                 }
                 any_left = true;
             }
@@ -168,7 +176,10 @@ impl Chunk {
         }
         let fan: Vec<_> =
             (2..polygon.len()).map(|i| [0, i - 1, i].map(|v| (first_row + v * stride) as u32)).collect();
-        let corners = Corners::load(&self.rows, [0, 1, 2].map(|corner| Uint::from_fn(|lane| fan[lane % fan.len()][corner])));
+        let corners = Corners::load(
+            &self.rows,
+            [0, 1, 2].map(|corner| Uint::from_fn(|lane| fan[lane % fan.len()][corner])),
+        );
         let survivors = Survivors::new(&corners, state, viewport);
         for lane in set_bits(survivors.lanes).take_while(|&lane| lane < fan.len()) {
             self.bins.insert(triangle.with_corners(fan[lane]), &survivors, lane, &self.rows);

@@ -54,8 +54,8 @@ impl Texture {
 
     #[inline(always)]
     fn footprint(&self, uv: Float2, level: Uint) -> Footprint {
-        let (start, stride, size) = if level.eq(level.lane(0)).all() {
-            let Level { start, stride, width, height } = self.levels[level.lane(0) as usize];
+        let (start, stride, size) = if level.eq(level.first()).all() {
+            let Level { start, stride, width, height } = self.levels[level.first() as usize];
             (start.into(), stride.into(), float2(width, height))
         } else {
             let [start, stride, width, height] = rows::gather(&self.levels, level);

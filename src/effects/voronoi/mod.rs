@@ -129,20 +129,26 @@ impl Voronoi {
     #[inline(always)]
     pub fn random(&self, cell: Cell) -> Float3 {
         let cell = cell.wrapped(self.period);
-        match self.hash {
-            Hash::Pcg => hash::pcg(cell, self.seed),
-            Hash::Sine => sine_random(cell),
-            Hash::Unity { angle_offset } => unity_random(cell, angle_offset),
-        }
+        let point = match self.hash {
+            Hash::Pcg => return self.plain_feature(cell),
+            Hash::Sine => float2(hash::sine(cell.corner(), hash::K1), hash::sine(cell.corner(), hash::K2)),
+            Hash::Unity { angle_offset } => {
+                let angles = hash::unity(cell) * angle_offset;
+                float2(sin(angles.y), cos(angles.x)) * 0.5 + 0.5
+            }
+        };
+        // These hashes have only two numbers. Unity's node also gives the point's x as its Cells output.
+        point.extend(point.x)
     }
 
     /// Where in its square a point is, in x and y, and its random number in z.
-    #[inline(always)]
+    #[inline(never)]
     fn feature(&self, cell: Cell) -> Float3 {
         let random = self.random(cell);
         let mut point = random.xy();
         if self.motion != 0.0 {
-            point = self.wander(point);
+            // A blend of two places in the square, so that the point never leaves it.
+            point = mix(point, sin(point.yx() * TAU + self.motion_phase.radians()) * 0.5 + 0.5, self.motion);
         }
         if self.jitter != 1.0 {
             point = (point - 0.5) * self.jitter + 0.5;
@@ -150,23 +156,14 @@ impl Voronoi {
         point.extend(random.z)
     }
 
-    /// A blend of two places in the square, so that a point never leaves it.
-    #[inline(never)]
-    fn wander(&self, point: Float2) -> Float2 {
-        mix(point, sin(point.yx() * TAU + self.motion_phase.radians()) * 0.5 + 0.5, self.motion)
+    /// Whether a feature is just its square's pcg hash, so that options which are not in use cost nothing.
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        self.hash == Hash::Pcg && self.period.is_none() && self.motion == 0.0 && self.jitter == 1.0
     }
-}
 
-#[inline(never)]
-fn sine_random(cell: Cell) -> Float3 {
-    let (x, y) = (hash::sine(cell.corner(), hash::K1), hash::sine(cell.corner(), hash::K2));
-    float3(x, y, x)
-}
-
-/// The node's Cells output is the point's x.
-#[inline(never)]
-fn unity_random(cell: Cell, angle_offset: f32) -> Float3 {
-    let angles = hash::unity(cell) * angle_offset;
-    let point = float2(sin(angles.y), cos(angles.x)) * 0.5 + 0.5;
-    point.extend(point.x)
+    #[inline(always)]
+    fn plain_feature(&self, cell: Cell) -> Float3 {
+        hash::pcg(cell, self.seed)
+    }
 }

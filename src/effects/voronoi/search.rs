@@ -178,30 +178,62 @@ impl Voronoi {
     }
 
     #[inline(always)]
-    fn collect<C: Collector>(&self, start: Start, mut collector: C) -> C {
-        let neighbour = |slot: Int| {
-            let row = (slot * 11) >> 5; // slot / 3
-            Cell { x: slot - row * 3 - 1, y: row - 1 }
+    fn collect<C: Collector>(&self, start: Start, collector: C) -> C {
+        let (first, is_uniform) = Shared::first(start.cell);
+        let collector = if is_uniform && self.is_plain() {
+            let table = self.plain_feature(first + neighbours());
+            self.collect_near(
+                start,
+                collector,
+                #[inline(always)]
+                |slot, _| table.lane(slot).into(),
+            )
+        } else {
+            self.collect_mixed(start, collector)
         };
-        let shared = Shared::new(
-            start.cell,
-            #[inline(always)]
-            |cell, slot| self.feature(cell + neighbour(slot)).extend(0.0),
-        );
-        match &shared {
-            Some(shared) if shared.is_uniform => self.collect_near(&start, &mut collector, #[inline(always)] |slot, _| shared.first(slot).xyz()),
-            Some(shared) => self.collect_near(&start, &mut collector, #[inline(always)] |slot, _| shared.get(slot).xyz()),
-            None => self.collect_near(&start, &mut collector, #[inline(always)] |_, step| self.feature(start.cell + step)),
-        }
         if self.search == Search::Exact && self.ring_matters(&start, 2, &collector) {
-            self.collect_rings(&start, &mut collector);
+            return self.collect_rings(start, collector);
         }
         collector
     }
 
+    #[inline(never)]
+    fn collect_mixed<C: Collector>(&self, start: Start, collector: C) -> C {
+        if let Some(shared) = Shared::new(start.cell) {
+            let table = self.feature(shared.cell + neighbours());
+            self.collect_near(
+                start,
+                collector,
+                #[inline(always)]
+                |slot, _| {
+                    float3(shared.get(&table.x, slot), shared.get(&table.y, slot), shared.get(&table.z, slot))
+                },
+            )
+        } else if self.is_plain() {
+            self.collect_near(
+                start,
+                collector,
+                #[inline(always)]
+                |_, step| self.plain_feature(start.cell + step),
+            )
+        } else {
+            self.collect_near(
+                start,
+                collector,
+                #[inline(always)]
+                |_, step| self.feature(start.cell + step),
+            )
+        }
+    }
+
     /// Visits the four or nine nearest squares, given the feature in each by its slot and its step.
     #[inline(always)]
-    fn collect_near(&self, start: &Start, collector: &mut impl Collector, feature: impl Fn(usize, IVec2) -> Float3) {
+    fn collect_near<C: Collector>(
+        &self,
+        start: Start,
+        mut collector: C,
+        feature: impl Fn(usize, IVec2) -> Float3,
+    ) -> C {
         let first = if self.search == Search::TwoByTwo { 0 } else { -1 };
         // Two loops, so that the usual one has no choice of metric in it and can be unrolled.
         if self.keys_are_squares() && first == -1 {
@@ -214,10 +246,11 @@ impl Voronoi {
             for y in first..2 {
                 for x in first..2 {
                     let step = IVec2::new(x, y);
-                    self.visit(collector, start, step, feature((3 * y + x + 4) as usize, step));
+                    self.visit(&mut collector, &start, step, feature((3 * y + x + 4) as usize, step));
                 }
             }
         }
+        collector
     }
 
     #[inline(always)]
@@ -228,9 +261,9 @@ impl Voronoi {
 
     /// Visits the squares beyond the nine that may still matter to some lane. They cannot change the others.
     #[inline(never)]
-    fn collect_rings(&self, start: &Start, collector: &mut impl Collector) {
+    fn collect_rings<C: Collector>(&self, start: Start, mut collector: C) -> C {
         for ring in 2..=FURTHEST_RING {
-            if !self.ring_matters(start, ring, collector) {
+            if !self.ring_matters(&start, ring, &collector) {
                 break;
             }
             let square = (-ring..=ring).flat_map(|y| (-ring..=ring).map(move |x| IVec2::new(x, y)));
@@ -238,9 +271,17 @@ impl Voronoi {
                 let corner = step.as_vec2() - start.local;
                 let gap = corner.zip(-(corner + 1.0), |low, high| low.greater(high).greater(0.0));
                 if self.key(gap, Float::ZERO).lt(collector.reach()).any() {
-                    self.visit(collector, start, step, self.feature(start.cell + step));
+                    self.visit(&mut collector, &start, step, self.feature(start.cell + step));
                 }
             }
         }
+        collector
     }
+}
+
+/// The step to the square that each lane of a [`Shared`] table is for.
+#[inline(always)]
+fn neighbours() -> Cell {
+    let row = (Shared::slots() * 11) >> 5; // A third, for numbers this small.
+    Cell { x: Shared::slots() - row * 3 - 1, y: row - 1 }
 }

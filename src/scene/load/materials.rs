@@ -111,8 +111,10 @@ impl Builder<'_> {
         let get = |path: &Option<String>, space, name| {
             path.as_ref().map(|path| self.textures.get(path, space, &key.at(name))).transpose()
         };
-        let (texture, normal_map) =
-            (get(texture, ColorSpace::Srgb, "texture")?, get(normal_map, ColorSpace::RedGreen, "normal_map")?);
+        let (texture, normal_map) = (
+            get(texture, ColorSpace::Srgb, "texture")?,
+            get(normal_map, ColorSpace::RedGreen, "normal_map")?,
+        );
         Ok(Some(Maps { texture, normal_map, layout }))
     }
 
