@@ -4,6 +4,7 @@ mod bake;
 mod bench;
 mod goldens;
 mod options;
+mod probe;
 mod render;
 mod scenes;
 
@@ -24,6 +25,9 @@ enum Command {
         after_help = "Example: goldrast render ocean --time 2 --set material.water.smoothness=0.8 -o sea.png"
     )]
     Render(render::Render),
+    /// Explain one pixel: its triangles, their varyings, and the shader's own values
+    #[command(after_help = "Example: goldrast probe ocean 320 240 --json")]
+    Probe(probe::Probe),
     /// Time whole frames
     #[command(after_help = "Example: goldrast bench ocean --size 1920x1080 --json")]
     Bench(bench::Bench),
@@ -70,6 +74,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Bless(goldens) => return goldens.bless(),
         Command::Check(goldens) => return goldens.check(),
         Command::Render(render) => render.run(),
+        Command::Probe(probe) => probe.run(),
         Command::Bench(bench) => bench.run(),
         Command::Bake(bake) => bake.run(),
         Command::Scenes => scenes::list(),

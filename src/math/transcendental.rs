@@ -77,7 +77,7 @@ componentwise! {
         let bounded = x.lesser(128.0);
         let shifted = bounded + ROUNDER;
         let fraction = bounded - (shifted - ROUNDER);
-        let power = polynomial(fraction, [1.0, 0.693_147, 0.240_222_42, 0.055_507_336, 0.009_671_513, 0.001_326_472_7]);
+        let power = polynomial(fraction, [1.0, LN_2, 0.240_222_42, 0.055_507_336, 0.009_671_513, 0.001_326_472_7]);
         let scaled = Float::from_bits(power.to_bits() + (shifted.to_bits() << 23));
         select(x.ge(-126.0), scaled, Float::ZERO.greater(x))
     }

@@ -84,6 +84,11 @@ impl Polygon {
         Float4::from_fn(|lane| self.0[lane.min(self.len() - 1)].position.as_vec4())
     }
 
+    /// How much of each of the triangle's vertices a corner is.
+    pub fn weights(&self, corner: usize) -> DVec3 {
+        self.0[corner].weights
+    }
+
     /// A corner's varyings, from those of the triangle's vertices.
     pub fn blend(&self, corner: usize, rows: [Row; 3]) -> Row {
         let [a, b, c] = rows.map(|row| Vec4::from(row.to_array()).as_dvec4());

@@ -34,6 +34,8 @@ pub struct Draw<'a> {
     pub state: State,
     /// How many times the mesh is drawn. The vertex stage is told [which](crate::Vertex::instance) it is.
     pub instances: usize,
+    /// What a probe calls it. A scene gives its material's name.
+    pub label: &'a str,
     pub(super) mesh: &'a Mesh,
     pub(super) shader: Box<dyn Stages + Send + 'a>,
 }
@@ -48,7 +50,13 @@ impl<'a> Frame<'a> {
     /// Adds a draw with the default state, and returns it so that its state or instances can be set.
     pub fn draw(&mut self, mesh: &'a Mesh, shader: impl Shader + Send + 'a) -> &mut Draw<'a> {
         let index = self.draws.len();
-        self.draws.push(Draw { state: State::default(), instances: 1, mesh, shader: Box::new(shader) });
+        self.draws.push(Draw {
+            state: State::default(),
+            instances: 1,
+            label: "",
+            mesh,
+            shader: Box::new(shader),
+        });
         &mut self.draws[index]
     }
 

@@ -121,8 +121,7 @@ impl<'a> Batch<'a> {
         packing: &Packing,
         varyings: &mut [Float; Packing::CAPACITY],
     ) {
-        let planes = self.planes::<WHOLE>();
-        let weights = planes.xy() * (1.0 / planes.z);
+        let weights = self.weights::<WHOLE>();
         let mut vertices: [[&[Row]; 3]; QUADS] = [[&[]; 3]; QUADS];
         for quad in (0..QUADS).step_by(if WHOLE { 4 } else { 1 }) {
             vertices[quad] = self.vertices(quad, packing.stride());
@@ -139,6 +138,13 @@ impl<'a> Batch<'a> {
                 }
             }
         }
+    }
+
+    /// The perspective-correct weights of the second and third corners.
+    #[inline(always)]
+    pub fn weights<const WHOLE: bool>(&self) -> Float2 {
+        let planes = self.planes::<WHOLE>();
+        planes.xy() * (1.0 / planes.z)
     }
 
     /// Each corner's weight on the screen, and the depth at the pixel's centre.
@@ -183,7 +189,7 @@ impl<'a> Batch<'a> {
 
     /// The first `count` rows of each of a quad's three vertices.
     #[inline(always)]
-    fn vertices(&self, quad: usize, count: usize) -> [&'a [Row]; 3] {
+    pub fn vertices(&self, quad: usize, count: usize) -> [&'a [Row]; 3] {
         let Primitive { triangle, chunk, .. } = self.primitive(quad);
         let (rows, [a, b, c]) = (&self.chunks[*chunk as usize].rows, triangle.corners);
         [&rows[a as usize..][..count], &rows[b as usize..][..count], &rows[c as usize..][..count]]

@@ -10,6 +10,7 @@ mod fragment;
 mod frame;
 mod interpolate;
 mod notes;
+pub mod probe;
 mod raster;
 mod renderer;
 mod resolve;

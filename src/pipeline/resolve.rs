@@ -114,7 +114,7 @@ impl<C: Channel> Window<'_, C> {
 const WIDTH: usize = PARTS * SIDE;
 
 #[inline(always)]
-fn average<const SAMPLES: usize>(blocks: &[[[Floats; 4]; SAMPLES]; PARTS], clamped: bool) -> Float4 {
+pub fn average<const SAMPLES: usize>(blocks: &[[[Floats; 4]; SAMPLES]; PARTS], clamped: bool) -> Float4 {
     let mut samples = [Float4::ZERO; SAMPLES];
     for (sample, color) in samples.iter_mut().enumerate() {
         let stored = cast(rows::interleave(parts!(|i| blocks[i][sample])));

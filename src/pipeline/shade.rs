@@ -151,6 +151,9 @@ impl<const SAMPLES: usize> Shading<'_, SAMPLES> {
             batch.interpolate::<WHOLE>(&self.packing, self.varyings);
             let fragment = Fragment::new(self.pass, batch);
             let mut color = self.draw.shader.fragment(self.varyings, &fragment);
+            if let Some(observer) = self.pass.observer {
+                observer(self.pass, &fragment, self.varyings, &color);
+            }
             if let Some(view) = &self.pass.frame.view {
                 color = notes::view(view, &fragment, self.draw, self.varyings, color, self.clamped);
             }

@@ -9,9 +9,9 @@ use super::resolve::{Channel, Window};
 use super::setup::{Corners, Setup, Viewport};
 use super::shade::{Order, Queue};
 use super::vertex::Chunk;
-use super::{DepthTest, Frame, Samples};
+use super::{DepthTest, Fragment, Frame, Samples};
 use crate::math::block::{self, Floats, Ints};
-use crate::math::{Int, LANES, rows};
+use crate::math::{Float, Float4, Int, LANES, rows};
 use bytemuck::cast;
 use glam::{UVec2, Vec4};
 use std::cell::Cell;
@@ -24,12 +24,16 @@ const BLOCKS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
 /// Hits are shaded once there are this many, so that overdraw cannot make the list grow without end.
 const MOST_HITS: [usize; 2] = [1 << 15, 256];
 
+/// Is shown each batch once it is shaded: its fragments, its varyings and its colour.
+pub type Observer<'a> = &'a (dyn Fn(&Pass, &Fragment, &[Float], &Float4) + Sync);
+
 /// What all tiles of a frame share.
 pub struct Pass<'a> {
     pub frame: &'a Frame<'a>,
     pub viewport: Viewport,
     pub chunks: &'a [Chunk],
     pub watched: bool,
+    pub observer: Option<Observer<'a>>,
     /// The draws that must be shaded as they come. Learning of more changes speed, never pixels.
     pub in_order: Vec<AtomicBool>,
 }
@@ -37,7 +41,7 @@ pub struct Pass<'a> {
 impl<'a> Pass<'a> {
     pub fn new(frame: &'a Frame, viewport: Viewport, chunks: &'a [Chunk], watched: bool) -> Self {
         let in_order = frame.draws.iter().map(|draw| AtomicBool::new(!draw.state.is_opaque())).collect();
-        Self { frame, viewport, chunks, watched, in_order }
+        Self { frame, viewport, chunks, watched, observer: None, in_order }
     }
 
     fn tile_index(&self, origin: UVec2) -> usize {
@@ -118,16 +122,48 @@ impl Tile {
     /// Draws every triangle, deferring those that can be if `order` allows. Fails if one of them discards.
     fn draw<const SAMPLES: usize>(&mut self, pass: &Pass, clamped: bool, order: Order) -> bool {
         self.clear::<SAMPLES>();
-        let index = pass.tile_index(self.origin);
-        let (mut draw, mut current, mut test) = (u32::MAX, order, DepthTest::Less);
+        let (mut last_draw, mut current, mut test) = (u32::MAX, order, DepthTest::Less);
         let mut right = true;
+        self.for_each_triangle::<SAMPLES>(
+            pass,
+            #[inline(always)]
+            |tile, setup, lane, primitive, draw| {
+                if draw != last_draw {
+                    let next =
+                        if pass.in_order[draw as usize].load(Relaxed) { Order::AsSubmitted } else { order };
+                    if !tile.hits.is_empty() && (current, next) != (Order::Deferred, Order::Deferred) {
+                        right &= tile.shade::<SAMPLES>(pass, clamped, current);
+                    }
+                    (last_draw, current, test) =
+                        (draw, next, pass.frame.draws[draw as usize].state.depth_test);
+                }
+                match current {
+                    Order::Deferred => tile.claim(setup, lane, primitive),
+                    Order::AsSubmitted => tile.propose(setup, lane, primitive, test),
+                }
+                if tile.hits.len() >= MOST_HITS[current as usize] {
+                    right &= tile.shade::<SAMPLES>(pass, clamped, current);
+                }
+            },
+        );
+        right & self.shade::<SAMPLES>(pass, clamped, current)
+    }
+
+    /// Sets up the tile's triangles, and hands `visit` each one's lane, primitive and draw, in order.
+    #[inline(always)]
+    pub fn for_each_triangle<const SAMPLES: usize>(
+        &mut self,
+        pass: &Pass,
+        mut visit: impl FnMut(&mut Self, &Setup<SAMPLES>, usize, u32, u32),
+    ) {
+        let (index, origin) = (pass.tile_index(self.origin), self.origin);
         for (number, chunk) in pass.chunks.iter().enumerate() {
             for triangles in chunk.bins.tile(index).chunks(LANES) {
                 let [a, b, c, _] = rows::gather(triangles, Int::lane_numbers().to_uint());
                 let corners = Corners::load(&chunk.rows, [a.to_bits(), b.to_bits(), c.to_bits()]);
                 let bounds = corners.bounds(&pass.viewport);
-                let setup = Setup::<SAMPLES>::new(&corners, &bounds, pass.viewport.samples, self.origin);
-                // Those after the last hit's are hidden or done with.
+                let setup = Setup::new(&corners, &bounds, pass.viewport.samples, origin);
+                // Primitives after the last hit's are hidden or done with.
                 let first = self.hits.last().map_or(0, |hit| hit.primitive as usize + 1);
                 if self.primitives.len() < first + LANES {
                     self.primitives.resize(first + LANES, bytemuck::Zeroable::zeroed());
@@ -138,37 +174,16 @@ impl Tile {
                     number,
                     &corners,
                     &bounds,
-                    self.origin,
+                    origin,
                 );
-                for (lane, &triangle) in triangles.iter().enumerate().take(LANES) {
-                    if triangle.draw != draw {
-                        draw = triangle.draw;
-                        test = pass.frame.draws[draw as usize].state.depth_test;
-                        let next = if pass.in_order[draw as usize].load(Relaxed) {
-                            Order::AsSubmitted
-                        } else {
-                            order
-                        };
-                        if !self.hits.is_empty() && (current, next) != (Order::Deferred, Order::Deferred) {
-                            right &= self.shade::<SAMPLES>(pass, clamped, current);
-                        }
-                        current = next;
-                    }
-                    let primitive = (first + lane) as u32;
-                    match current {
-                        Order::Deferred => self.claim(&setup, lane, primitive),
-                        Order::AsSubmitted => self.propose(&setup, lane, primitive, test),
-                    }
-                    if self.hits.len() >= MOST_HITS[current as usize] {
-                        right &= self.shade::<SAMPLES>(pass, clamped, current);
-                    }
+                for (lane, triangle) in triangles.iter().enumerate().take(LANES) {
+                    visit(self, &setup, lane, (first + lane) as u32, triangle.draw);
                 }
             }
         }
-        right & self.shade::<SAMPLES>(pass, clamped, current)
     }
 
-    fn clear<const SAMPLES: usize>(&mut self) {
+    pub fn clear<const SAMPLES: usize>(&mut self) {
         let Buffers { depth, owner, color, has_background } = &mut self.buffers;
         depth.clear();
         depth.resize(BLOCKS * SAMPLES, Floats::ONE);

@@ -27,7 +27,7 @@ impl<'a> SceneDraw<'a> {
     ) {
         let instances = self.shader.stage.instances.len();
         let draw = frame.draw(self.mesh, shader(self.shader));
-        (draw.state, draw.instances) = (self.state, instances);
+        (draw.state, draw.instances, draw.label) = (self.state, instances, self.material);
     }
 }
 
