@@ -41,7 +41,8 @@ pub fn sin_precise(angle: Float) -> Float {
     let angle = Double::from(angle);
     let (half_turns, count) = (angle * std::f64::consts::FRAC_1_PI).round();
     // π in two pieces, the first of 33 bits.
-    let r = angle - half_turns * 3.141_592_653_468_251 - half_turns * 1.215_420_101_301_238_4e-10;
+    let r =
+        angle - half_turns * (6_746_518_852.0 / 2_147_483_648.0) - half_turns * 1.215_420_101_301_238_4e-10;
     let squared = r * r;
     let mut series = Double::from(1.0);
     for n in [16.0, 14.0, 12.0, 10.0, 8.0, 6.0, 4.0, 2.0] {

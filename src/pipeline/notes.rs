@@ -57,7 +57,7 @@ impl Note {
             Look::Wrapped => fract(value),
             Look::Id => {
                 let [x, y, z, _] = self.value.map(|id| id.to_int().to_uint());
-                pcg3d(x, y, z)
+                pcg3d(x, y, !z)
             }
             Look::Steps => saturate(abs(modulo(value.x + float3(0.0, 4.0, 2.0), 6.0) - 3.0) - 1.0),
             Look::Inverted => 1.0 - value,

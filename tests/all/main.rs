@@ -1,1 +1,26 @@
 //! One test binary, with a module for each feature.
+
+#![allow(clippy::disallowed_methods, reason = "the standard library is the independent answer here")]
+
+mod bombing;
+mod command;
+mod conventions;
+mod coverage;
+mod fields;
+mod golden;
+mod hostile;
+mod interpolation;
+mod key_reference;
+mod lighting;
+mod math;
+mod normals;
+mod objects;
+mod order;
+mod probe;
+mod sampler;
+mod scene_errors;
+mod shaders;
+mod support;
+mod views;
+mod voronoi;
+mod waves;
