@@ -1,4 +1,16 @@
-//! A CPU reference renderer.
+//! A CPU reference renderer, whose golden images are the ground truth for GPU shader ports.
+//!
+//! - [`Scene`] reads a scene file and renders it.
+//! - [`Shader`] is the trait for your own vertex and fragment stages, which are written in [`math`] and may
+//!   call the [`effects`]. A [`Frame`] draws them.
+//! - [`golden`] checks pictures in your own tests.
+//!
+//! ```
+//! let mut scene = goldrast::Scene::open("waves")?;
+//! scene.time = 2.5;
+//! assert_eq!(scene.render()?.dimensions(), (320, 180));
+//! # Ok::<(), goldrast::Error>(())
+//! ```
 
 // `varyings!` names this crate in a string, where `$crate` cannot go.
 extern crate self as goldrast;
@@ -32,3 +44,7 @@ pub mod prelude {
     };
     pub use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/shaders.md")]
+struct ShaderGuide;
