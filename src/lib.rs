@@ -13,6 +13,8 @@ mod mesh;
 mod pipeline;
 pub mod scene;
 mod texture;
+#[cfg(feature = "viewer")]
+pub mod viewer;
 
 #[doc(hidden)]
 pub use bytemuck;

@@ -7,6 +7,8 @@ mod options;
 mod probe;
 mod render;
 mod scenes;
+#[cfg(feature = "viewer")]
+mod view;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 use goldrast::{Error, Result};
@@ -25,6 +27,10 @@ enum Command {
         after_help = "Example: goldrast render ocean --time 2 --set material.water.smoothness=0.8 -o sea.png"
     )]
     Render(render::Render),
+    /// Play a scene in a window, and reload it when it is saved
+    #[cfg(feature = "viewer")]
+    #[command(after_help = "Example: goldrast view ocean")]
+    View(view::View),
     /// Explain one pixel: its triangles, their varyings, and the shader's own values
     #[command(after_help = "Example: goldrast probe ocean 320 240 --json")]
     Probe(probe::Probe),
@@ -74,6 +80,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Bless(goldens) => return goldens.bless(),
         Command::Check(goldens) => return goldens.check(),
         Command::Render(render) => render.run(),
+        #[cfg(feature = "viewer")]
+        Command::View(view) => view.run(),
         Command::Probe(probe) => probe.run(),
         Command::Bench(bench) => bench.run(),
         Command::Bake(bake) => bake.run(),
