@@ -86,14 +86,8 @@ fn places(size: IVec2) -> impl Iterator<Item = IVec2> {
     (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
 }
 
-/// Wraps long lines. If there are too many, it keeps the first and the last, which has a probe's result.
+/// Wraps long lines, and keeps as many as there is room for.
 fn fit(text: &str, room: UVec2) -> Vec<Vec<char>> {
     let lines: Vec<Vec<_>> = text.lines().map(|line| line.chars().collect()).collect();
-    let mut lines: Vec<_> =
-        lines.iter().flat_map(|line| line.chunks(room.x as usize)).map(Vec::from).collect();
-    let rows = room.y.max(3) as usize;
-    if lines.len() > rows {
-        lines.splice(rows - 2..lines.len() - 1, [vec!['.'; 3]]);
-    }
-    lines
+    lines.iter().flat_map(|line| line.chunks(room.x as usize)).take(room.y as usize).map(Vec::from).collect()
 }

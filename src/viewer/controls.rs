@@ -1,12 +1,11 @@
 //! What each action does to a player.
 
-use super::input::Action;
+use super::input::{Action, HELP};
 use super::player::{Notice, Player, later};
 use super::{orbit, screenshot};
-use crate::probe::Probe;
+use crate::probe::{Covering, Probe};
 use crate::{Camera, MAX_IMAGE_SIDE, Result};
 use glam::{DVec2, UVec2};
-use std::io::Write;
 use std::time::Instant;
 
 impl Player<'_, '_> {
@@ -19,7 +18,7 @@ impl Player<'_, '_> {
         self.repaint = true;
         if let Err(error) = self.try_to_act(action, now) {
             eprintln!("error: {error}");
-            self.notice = Some(Notice { text: format!("error: {error}"), pixel: None, since: now });
+            self.tell(format!("error: {error}"), now);
         }
     }
 
@@ -53,7 +52,7 @@ impl Player<'_, '_> {
                     std::iter::once(None).chain(self.views.iter().cloned().map(Some)).collect();
                 let index = views.iter().position(|view| *view == self.live.view).unwrap_or(0) as isize;
                 self.live.0.view = views[(index + places).rem_euclid(views.len() as isize) as usize].clone();
-                self.notice = self.live.view.clone().map(|text| Notice { text, pixel: None, since: now });
+                self.tell(format!("view: {}", self.live.view.as_deref().unwrap_or("none")), now);
                 self.pace.edited(now);
             }
             Action::ClearView => {
@@ -63,7 +62,9 @@ impl Player<'_, '_> {
             Action::Magnify(doublings, place) => self.lens.magnify(doublings, place, size),
             Action::Probe(place) => {
                 if let Some(probe) = self.probe(place)? {
-                    self.report(probe.to_string(), Some(UVec2::new(probe.x, probe.y)), now);
+                    let pixel = Some(UVec2::new(probe.x, probe.y));
+                    self.notice = Some(Notice { text: summary(&probe), pixel, since: now });
+                    self.results.push(probe.to_string());
                 }
             }
             Action::Screenshot => {
@@ -71,10 +72,18 @@ impl Player<'_, '_> {
                 let text =
                     format!("wrote {} ({}x{}, time {})", path.display(), size.x, size.y, self.live.time);
                 eprintln!("{text}");
-                self.notice = Some(Notice { text, pixel: None, since: now });
+                self.tell(text, now);
             }
-            Action::PrintCamera => self.report(orbit::table(&self.live.camera), None, now),
-            Action::ToggleHelp => self.help = !self.help,
+            Action::PrintCamera => {
+                self.results.push(orbit::table(&self.live.camera));
+                self.tell("the camera is in the terminal".to_owned(), now);
+            }
+            Action::ToggleHelp if self.help => self.help = false,
+            Action::ToggleHelp => {
+                // A small window has no room for all of it.
+                eprintln!("{HELP}");
+                self.help = true;
+            }
             Action::Quit => {}
         }
         Ok(())
@@ -102,10 +111,20 @@ impl Player<'_, '_> {
         Ok(())
     }
 
-    /// Shows a result in the window, and prints it where it can be copied.
-    fn report(&mut self, text: String, pixel: Option<UVec2>, since: Instant) {
-        // A reader that has stopped listening is no reason to close the window.
-        _ = writeln!(std::io::stdout(), "{text}\n");
-        self.notice = Some(Notice { text, pixel, since });
+    fn tell(&mut self, text: String, since: Instant) {
+        self.notice = Some(Notice { text, pixel: None, since });
     }
+}
+
+/// As much of a probe as leaves the picture in sight.
+fn summary(probe: &Probe) -> String {
+    let (Probe { x, y, .. }, [red, green, blue, _]) = (probe, probe.encoded);
+    let surface =
+        probe.visible().map_or("background".to_owned(), |Covering { label, draw, triangle, .. }| {
+            format!("{label} draw {draw}, triangle {triangle}")
+        });
+    format!(
+        "pixel ({x}, {y}) #{red:02x}{green:02x}{blue:02x}\n{}\nmore in the terminal",
+        surface.trim_start()
+    )
 }

@@ -84,3 +84,25 @@ impl Pace {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_heavy_scene_is_coarse_only_while_it_moves() {
+        let now = Instant::now();
+        let mut pace = Pace::new(now);
+        let mut divisors = |milliseconds: u64| {
+            [(); 4].map(|()| {
+                pace.moved(now);
+                let (_, divisor) = pace.next(false).unwrap();
+                pace.drew(now, divisor, Duration::from_millis(milliseconds) / divisor.pow(2));
+                (divisor, pace.next(false).map(|(_, at_rest)| at_rest))
+            })
+        };
+        assert_eq!(divisors(30), [(1, None); 4]);
+        assert_eq!(divisors(350), [(1, None), (2, Some(1)), (3, Some(1)), (3, Some(1))]);
+        assert_eq!(divisors(30), [(3, Some(1)), (1, None), (1, None), (1, None)]);
+    }
+}

@@ -31,6 +31,8 @@ pub struct Player<'r, 'env> {
     pub pace: Pace,
     pub help: bool,
     pub notice: Option<Notice>,
+    /// Text that is waiting for standard output.
+    pub results: Vec<String>,
     /// Why the latest save could not be loaded.
     pub error: Option<String>,
     /// Whether the canvas is out of date.
@@ -84,6 +86,7 @@ impl<'r, 'env> Player<'r, 'env> {
             pace: Pace::new(now),
             help: false,
             notice: None,
+            results: Vec::new(),
             error: None,
             repaint: true,
             source,

@@ -2,7 +2,6 @@
 
 use super::canvas::Canvas;
 use super::input::{Action, Gestures, Input, Press};
-use super::pace::Pace;
 use super::*;
 use glam::{DVec2, DVec3, UVec2, dvec2};
 use minifb::Key;
@@ -167,7 +166,8 @@ fn the_world_follows_the_pointer_with_every_kind_of_camera() {
         assert!((session.place_of(start.target).x - (48.0 + 10.0 / 0.85)).abs() < 1e-9, "{camera}");
 
         session.type_in("c");
-        let printed = format!("{}\n{SCENE}\n{}", camera.split("camera").next().unwrap(), session.notice());
+        let conventions = camera.split("camera").next().unwrap();
+        let printed = format!("{conventions}{SCENE}{}", session.player.results[0]);
         session.type_in("0");
         assert!(session.shows(&printed), "{printed}");
         session.type_in("r");
@@ -206,7 +206,7 @@ fn a_click_probes_the_magnified_pixel_and_a_drag_moves_the_lens() {
     session.drag(dvec2(2.0, 1.0));
     let [red, green, blue, _] = image[(50, 32)].0;
     assert!(session.notice().starts_with("pixel (50, 32)"), "{}", session.notice());
-    assert!(session.notice().contains(&format!("encoded {red} {green} {blue}")));
+    assert!(session.player.results[0].contains(&format!("encoded {red} {green} {blue}")));
     session.type_in("----0");
     assert!(session.shows(SCENE));
 }
@@ -267,21 +267,4 @@ fn screenshots_are_exact_and_overwrite_nothing() {
 fn escape_quits() {
     let input = Input { presses: vec![Press::Key(Key::Escape)], ..Input::default() };
     assert_eq!(Gestures::default().actions(&input), [Action::Quit]);
-}
-
-#[test]
-fn a_heavy_scene_is_coarse_only_while_it_moves() {
-    let now = Instant::now();
-    let mut pace = Pace::new(now);
-    let mut divisors = |milliseconds: u64| {
-        [(); 4].map(|()| {
-            pace.moved(now);
-            let (_, divisor) = pace.next(false).unwrap();
-            pace.drew(now, divisor, Duration::from_millis(milliseconds) / divisor.pow(2));
-            (divisor, pace.next(false).map(|(_, at_rest)| at_rest))
-        })
-    };
-    assert_eq!(divisors(30), [(1, None); 4]);
-    assert_eq!(divisors(350), [(1, None), (2, Some(1)), (3, Some(1)), (3, Some(1))]);
-    assert_eq!(divisors(30), [(3, Some(1)), (1, None), (1, None), (1, None)]);
 }

@@ -7,6 +7,7 @@ use super::player::Player;
 use crate::{Error, Result};
 use glam::{UVec2, Vec2};
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
+use std::io::Write;
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
@@ -46,6 +47,8 @@ fn play(
                 .chain(actions.try_iter())
                 .for_each(|action| player.act(action, Instant::now())),
         }
+        // A reader that has stopped listening is no reason to close the window.
+        player.results.drain(..).for_each(|text| _ = writeln!(std::io::stdout(), "{text}\n"));
     }
 }
 
