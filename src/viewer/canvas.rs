@@ -86,8 +86,16 @@ fn places(size: IVec2) -> impl Iterator<Item = IVec2> {
     (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
 }
 
-/// Wraps long lines, and keeps as many as there is room for.
+/// Wraps long lines, at a space if there is one, and keeps as many as there is room for.
 fn fit(text: &str, room: UVec2) -> Vec<Vec<char>> {
-    let lines: Vec<Vec<_>> = text.lines().map(|line| line.chars().collect()).collect();
-    lines.iter().flat_map(|line| line.chunks(room.x as usize)).take(room.y as usize).map(Vec::from).collect()
+    let (mut lines, columns) = (Vec::new(), room.x as usize);
+    for mut line in text.lines().map(|line| line.chars().collect::<Vec<_>>()) {
+        while line.len() > columns {
+            let space = line[..columns].iter().rposition(|&letter| letter == ' ');
+            lines.push(line.drain(..space.map_or(columns, |space| space + 1)).collect());
+        }
+        lines.push(line);
+    }
+    lines.truncate(room.y as usize);
+    lines
 }
