@@ -251,6 +251,25 @@ fn a_broken_save_keeps_the_picture_and_textures_are_watched() {
 }
 
 #[test]
+fn a_save_that_breaks_the_users_frame_keeps_the_scene() {
+    let mut session = Session::new(SCENE);
+    session.player.record = &|scene| scene.frame_replacing("ball", |standard| standard);
+    session.save(&SCENE.replace("ball", "globe"));
+    assert!(session.player.error.take().unwrap().contains("no material called `ball`"));
+    assert!(session.shows(SCENE));
+}
+
+#[test]
+fn a_coarse_picture_fills_a_window_that_it_does_not_divide() {
+    let mut session = Session::new(SCENE);
+    session.send(|input| input.size = UVec2::new(95, 62));
+    session.player.draw(session.now, 3).unwrap();
+    session.player.paint(&mut session.canvas);
+    let coarse = pixels(&render(&SCENE.replace("96", "32").replace("64", "21")));
+    assert!((0..95 * 62).map(|index| coarse[index / 95 / 3 * 32 + index % 95 / 3]).eq(session.canvas.pixels));
+}
+
+#[test]
 fn screenshots_are_exact_and_overwrite_nothing() {
     let mut session = Session::new(SCENE);
     session.player.name = session.path("shot").display().to_string();
