@@ -17,8 +17,11 @@ extern crate self as goldrast;
 
 pub mod effects;
 mod error;
+pub mod export;
 mod file;
 pub mod golden;
+#[cfg(feature = "gpu")]
+pub mod gpu;
 pub mod material;
 pub mod math;
 mod mesh;

@@ -2,7 +2,10 @@
 
 mod bake;
 mod bench;
+mod export;
 mod goldens;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod options;
 mod probe;
 mod render;
@@ -46,6 +49,13 @@ enum Command {
     /// Write one of a scene's fields to a texture
     #[command(after_help = "Example: goldrast bake voronoi-period cracks --bits 16 -o cracks.png")]
     Bake(bake::Bake),
+    /// Write all that an engine needs to draw the same frame
+    #[command(after_help = "Example: goldrast export ocean -o port --language hlsl")]
+    Export(export::Export),
+    /// Render a scene on a real driver, with a port or your own shader
+    #[cfg(feature = "gpu")]
+    #[command(after_help = "Example: goldrast gpu ocean --shader port/water.wgsl -o capture.png")]
+    Gpu(gpu::Gpu),
     /// List the built-in scenes
     Scenes,
     /// Copy a built-in scene and its textures, to edit
@@ -85,6 +95,9 @@ fn run(command: Command) -> Result<Status> {
         Command::Probe(probe) => probe.run(),
         Command::Bench(bench) => bench.run(),
         Command::Bake(bake) => bake.run(),
+        Command::Export(export) => export.run(),
+        #[cfg(feature = "gpu")]
+        Command::Gpu(gpu) => gpu.run(),
         Command::Scenes => scenes::list(),
         Command::New(new) => new.run(),
         Command::Schema => print(format_args!("{:#}", goldrast::Scene::schema())),

@@ -4,6 +4,7 @@ mod cluster;
 mod shapes;
 mod vertex;
 
+use crate::math::LANES;
 use crate::{Error, Result};
 pub(crate) use cluster::Cluster;
 use glam::{Vec2, Vec3, Vec4};
@@ -55,6 +56,30 @@ impl Mesh {
         self.triangle_count
     }
 
+    /// Reads the triangles back in order, with positions, normals, tangents and UVs as [`Vertex`] gives them.
+    ///
+    /// Vertices are renumbered, and a few are repeated.
+    pub fn geometry(&self) -> Geometry {
+        let mut geometry = Geometry::default();
+        for cluster in &self.clusters {
+            let first = geometry.positions.len();
+            let corners = (0..cluster.triangle_count).map(|triangle| {
+                cluster.corners[triangle / LANES].each_ref().map(|lanes| usize::from(lanes[triangle % LANES]))
+            });
+            let count = corners.clone().flatten().max().map_or(0, |last| last + 1);
+            geometry.triangles.extend(corners.map(|corners| corners.map(|index| (first + index) as u32)));
+            for (batch, vertex) in self.vertices(cluster, 0, false).enumerate() {
+                for lane in 0..LANES.min(count - batch * LANES) {
+                    geometry.positions.push(vertex.position().lane(lane));
+                    geometry.normals.push(vertex.normal().lane(lane));
+                    geometry.tangents.push(vertex.tangent().lane(lane));
+                    geometry.uvs.push(vertex.uv().lane(lane));
+                }
+            }
+        }
+        geometry
+    }
+
     pub(crate) fn clusters(&self) -> &[Cluster] {
         &self.clusters
     }
@@ -73,7 +98,7 @@ impl Mesh {
 }
 
 impl Geometry {
-    fn check(&self) -> std::result::Result<(), String> {
+    pub(crate) fn check(&self) -> std::result::Result<(), String> {
         let vertices = self.positions.len();
         let standard = [
             ("normals", self.normals.len()),

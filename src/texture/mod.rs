@@ -2,6 +2,7 @@
 
 mod mips;
 mod sample;
+mod stored;
 
 use crate::math::block::Row;
 use crate::{Error, Result};
@@ -9,6 +10,7 @@ use glam::{UVec2, Vec2, Vec4};
 use image::DynamicImage;
 use rayon::prelude::*;
 use std::path::Path;
+pub use stored::{MipFormat, Mips};
 
 /// The longest side that a texture may have.
 pub const MAX_TEXTURE_SIDE: u32 = 16_384;
@@ -29,6 +31,7 @@ pub enum ColorSpace {
 pub struct Texture {
     levels: Vec<Level>,
     texels: Texels,
+    space: ColorSpace,
 }
 
 /// Where a mip level lies. It has a border of one wrapped texel, so that a filter never has to wrap.
@@ -92,7 +95,7 @@ impl Texture {
                 Row::from(texel.map(|value| value as f32))
             })),
         };
-        Ok(Self { levels, texels })
+        Ok(Self { levels, texels, space })
     }
 
     /// The size of the top level, in texels.

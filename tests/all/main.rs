@@ -6,6 +6,7 @@ mod bombing;
 mod command;
 mod conventions;
 mod coverage;
+mod export;
 mod fields;
 mod golden;
 mod hostile;

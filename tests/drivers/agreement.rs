@@ -1,0 +1,136 @@
+//! The ports draw what the reference draws.
+
+use super::{LIMIT, far_pixels, lavapipe, open, scene};
+use goldrast::export::{self, Language, Port};
+use goldrast::gpu::Gpu;
+use goldrast::image::{ImageBuffer, Luma};
+use goldrast::scene::BuiltIn;
+use goldrast::{Image, Scene};
+
+/// The sine hash magnifies the last bits of `sin`, which differ from driver to driver. These must still draw.
+const SINE_HASH_SCENES: [&str; 2] = ["published-bombing", "published-voronoi"];
+
+/// Draws each scene with all three ports, prints the figures, and fails if any is over the limit.
+fn check(scenes: impl IntoIterator<Item = (String, Scene)>) {
+    let (gpu, mut failures) = (lavapipe(), Vec::new());
+    println!("{}: percent of pixels more than 8 codes off, in {:?}", gpu.name(), Language::ALL);
+    for (name, scene) in scenes {
+        let reference = scene.render().unwrap();
+        let far = Language::ALL.map(|language| far_pixels(&draw(&gpu, &scene, language), &reference));
+        println!("{far:.3?} {name}");
+        if far.iter().any(|&far| far > LIMIT) && !SINE_HASH_SCENES.contains(&name.as_str()) {
+            failures.push(name);
+        }
+    }
+    assert!(failures.is_empty(), "over {LIMIT}%: {failures:#?}");
+}
+
+fn draw(gpu: &Gpu, scene: &Scene, language: Language) -> Image {
+    gpu.render(&Port::new(scene, language).unwrap()).unwrap()
+}
+
+fn built_in() -> impl Iterator<Item = (String, Scene)> {
+    BuiltIn::all().into_iter().map(|scene| (scene.name.to_owned(), Scene::open(scene.name).unwrap()))
+}
+
+#[test]
+#[ignore = "needs lavapipe and glslang"]
+fn every_built_in_scene_matches() {
+    for (name, scene) in built_in() {
+        let uses_sine_hash =
+            Port::new(&scene, Language::Wgsl).unwrap().materials.iter().any(|it| it.uses_sine_hash);
+        assert_eq!(uses_sine_hash, SINE_HASH_SCENES.contains(&name.as_str()), "{name}");
+    }
+    check(built_in());
+}
+
+#[test]
+#[ignore = "needs lavapipe and glslang"]
+fn every_debug_view_matches() {
+    check(Scene::views().map(|(view, _)| {
+        let mut scene = scene(include_str!("views.toml"));
+        scene.view = Some(view.to_owned());
+        (view.to_owned(), scene)
+    }));
+}
+
+#[test]
+#[ignore = "needs lavapipe and glslang"]
+fn every_kind_of_field_matches_in_every_use() {
+    let folder = tempfile::tempdir().unwrap();
+    let deep = folder.path().join("deep.png");
+    let texel = |x: u32, y: u32| Luma([(x.abs_diff(15) * y.abs_diff(10) * 400) as u16]);
+    ImageBuffer::from_fn(30, 20, texel).save(&deep).unwrap();
+    let deep = format!("texture = '{}', speed = [0.1, 0.2]", deep.display());
+    let fields = [
+        "voronoi = { output = 'f1', smooth = 0.3, squared = true }, space = 'object'",
+        "voronoi = { output = 'f2', metric = 'manhattan', weight = 0.5, seed = 4000000000 }",
+        "voronoi = { output = 'f3', metric = 'chebyshev', max_distance = 0.9 }, space = 'world'",
+        "voronoi = { search = '2x2', hash = 'unity', jitter = 0.7, period = 3 }, speed = [-1, 2]",
+        "voronoi = { output = 'border', motion = 0.6, max_distance = 0.3, squared = true }, gain = 8",
+        "voronoi = { line_width = 0.5, pulse = 0.1, filter = true }, space = 'world', speed = [9000, 0]",
+        "sum = ['cell-x', 'cell-y', 'point-x', 'point-y', 'random'], gain = 0.1",
+        "product = ['slope', 'high', 'hills'], gain = 2",
+        "noise = { octaves = 3, seed = 4000000000, period = 2 }, space = 'object', speed = [-3, 1]",
+        &deep,
+    ];
+    let uses = include_str!("uses.toml");
+    check(fields.map(|field| {
+        let scale = if field.starts_with(['s', 'p']) { "" } else { ", scale = [2, 3]" };
+        (field.to_owned(), scene(&format!("{uses}tested = {{ {field}{scale} }}")))
+    }));
+}
+
+/// A 3x3 search is wrong at too few pixels for the limit to notice, so this draws only where it is wrong.
+#[test]
+#[ignore = "needs lavapipe and glslang"]
+fn the_exact_search_finds_what_the_nine_squares_miss() {
+    let gpu = lavapipe();
+    for cells in ["output = 'f2'", "output = 'f3', metric = 'manhattan', weight = 0.5", "output = 'border'"] {
+        let scene = scene(&format!(
+            "image = {{ width = 1000, height = 1000 }}
+            object = [{{ mesh = {{ shape = 'quad' }}, scale = 9, material = 'missed' }}]
+            material.missed = {{ shading = 'unlit', paint = [{{ field = 'missed' }}] }}
+            field.missed = {{ sum = ['nine', 'exact'], gain = 100 }}
+            field.nine = {{ voronoi = {{ {cells}, search = '3x3' }}, space = 'screen', scale = 200 }}
+            field.exact = {{ voronoi = {{ {cells} }}, space = 'screen', scale = 200, gain = -1 }}"
+        ));
+        let reference = scene.render().unwrap();
+        let missed = far_pixels(&reference, &scene.empty_frame().render().unwrap());
+        let far = Language::ALL.map(|language| far_pixels(&draw(&gpu, &scene, language), &reference));
+        println!("{far:.4?} where 3x3 misses {missed:.4}: {cells}");
+        assert!(far.iter().all(|&far| far < missed / 10.0));
+    }
+}
+
+#[test]
+#[ignore = "needs lavapipe and glslang"]
+fn the_exported_files_alone_draw_the_frame() {
+    for (name, language) in ["showcase", "unity", "view-wireframe"].into_iter().zip(Language::ALL) {
+        let folder = tempfile::tempdir().unwrap();
+        export::write(&Scene::open(name).unwrap(), language, &folder, false).unwrap();
+        let picture = lavapipe().render(&Port::read(&folder).unwrap()).unwrap();
+        let far = far_pixels(&picture, &open(folder.path().join("reference.png")));
+        println!("{far:.3} {name}, from its export");
+        assert!(far <= LIMIT);
+    }
+}
+
+/// SwiftShader snaps to 1/16 pixel, so the limit does not hold for it. A scene's picture must be nearer to its
+/// own reference than to that of any other scene, or to its own upside down.
+#[test]
+#[ignore = "needs SwiftShader"]
+fn swiftshader_draws_every_built_in_scene() {
+    let gpu = Gpu::new(Some("swiftshader")).unwrap();
+    let references: Vec<_> = built_in().map(|(_, scene)| scene.render().unwrap()).collect();
+    for ((name, scene), reference) in built_in().zip(&references) {
+        let picture = draw(&gpu, &scene, Language::Wgsl);
+        let far = far_pixels(&picture, reference);
+        println!("{far:.3} {name}, on {}", gpu.name());
+        let flipped = goldrast::image::imageops::flip_vertical(reference);
+        let mut others =
+            references.iter().chain([&flipped]).filter(|it| it.dimensions() == picture.dimensions());
+        let is_nearest = others.all(|other| other == reference || far_pixels(&picture, other) > far);
+        assert!(is_nearest || SINE_HASH_SCENES.contains(&name.as_str()), "{name}");
+    }
+}
