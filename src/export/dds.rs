@@ -1,7 +1,7 @@
 //! Mip levels as DDS files.
 
 use crate::texture::{MipFormat, Mips};
-use ddsfile::{AlphaMode, D3D10ResourceDimension, Dds, DxgiFormat, NewDxgiParams};
+use ddsfile::{AlphaMode, D3D10ResourceDimension, Dds, DxgiFormat, NewDxgiParams, PixelFormatFlags};
 use std::error::Error;
 
 fn dxgi(format: MipFormat) -> DxgiFormat {
@@ -28,6 +28,8 @@ pub fn encode(mips: &Mips) -> Result<Vec<u8>, Box<dyn Error>> {
         resource_dimension: D3D10ResourceDimension::Texture2D,
         alpha_mode: AlphaMode::Straight,
     })?;
+    // The crate also sets the flag for the older RGB masks, which some readers then take in place of the format.
+    dds.header.spf.flags = PixelFormatFlags::FOURCC;
     dds.data.clone_from(&mips.bytes);
     let mut bytes = Vec::new();
     dds.write(&mut bytes)?;

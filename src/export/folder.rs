@@ -11,6 +11,9 @@ const RECORD: &str = ".goldrast-export.json";
 
 /// Returns the edited files that were left alone, because what would be written has not changed since.
 pub fn update(folder: &Path, files: &[(String, Vec<u8>)], force: bool) -> Result<Vec<PathBuf>> {
+    if folder.is_file() {
+        return Err(Error::file(folder, "is a file, and an export needs a folder"));
+    }
     // Without a readable record, every file counts as the user's.
     let record = read(&folder.join(RECORD))?.and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let mut record: BTreeMap<String, String> = record.unwrap_or_default();
@@ -22,7 +25,7 @@ pub fn update(folder: &Path, files: &[(String, Vec<u8>)], force: bool) -> Result
             Some(present) if present == new => {}
             Some(present) if !force && written.as_ref() != Some(&present) => {
                 if written != Some(new) {
-                    let cause = "has your own changes, so nothing was exported; move it away, or use --force to replace it";
+                    let cause = "has your own changes, so nothing was exported; move it, or use --force";
                     return Err(Error::file(path, cause));
                 }
                 kept.push(path);

@@ -74,6 +74,9 @@ fn spirv(material: &PortMaterial, stage: &str, options: &[&str]) -> Result<Vec<u
 fn does_not_compile(material: &PortMaterial, messages: &str, alias: &str) -> Error {
     let lines: Vec<_> = messages.lines().filter(|line| *line != alias && !line.trim().is_empty()).collect();
     let messages = lines.join("\n").replace(&format!(" '{alias}'"), "");
-    let messages = messages.replace(&format!("{alias}:"), &format!("{}:", material.file.display()));
+    let before_line = |messages: String, mark| {
+        messages.replace(&format!("{alias}{mark}"), &format!("{}{mark}", material.file.display()))
+    };
+    let messages = [':', '('].into_iter().fold(messages, before_line);
     Error::file(&material.file, format!("does not compile\n{messages}"))
 }

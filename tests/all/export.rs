@@ -90,6 +90,7 @@ fn the_files_hold_the_frame() {
     let (dds, mips) = (fs::read(folder.join("texture0.dds")).unwrap(), &port.textures[0].mips);
     let fields = [12, 16, 28, 128].map(|at| u32::from_le_bytes(*dds[at..].first_chunk().unwrap()));
     assert_eq!(fields, [mips.height, mips.width, mips.levels, 29]);
+    assert_eq!(dds[80..88], *b"\x04\0\0\0DX10");
     assert!(dds[148..] == mips.bytes && folder.join("ports/unity/GoldrastCapture.cs").is_file());
 
     fs::write(folder.join("geometry.glb"), "not glTF").unwrap();

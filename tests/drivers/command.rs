@@ -46,8 +46,10 @@ fn an_edited_shader_is_drawn_and_its_errors_have_its_lines() {
         assert!(draw(&darker, " --view normal").0 == 0 && far("normal.png") <= LIMIT);
 
         let line = 1 + shader.lines().position(|line| line.contains("albedo *= tint;")).unwrap();
-        let (status, messages) = draw(&shader.replace("albedo *= tint;", "albedo *= place;"), "");
-        assert!(status == 2 && messages.contains(&format!("{file}:{line}:")), "{messages}");
+        let (status, messages) = draw(&shader.replace("albedo *= tint;", "albedo = tint.xy;"), "");
+        // naga heads a type error with the function's first line, and then quotes the line that is wrong.
+        let has_line = messages.contains(&format!(":{line}:")) || messages.contains(&format!("{line} │"));
+        assert!(status == 2 && messages.contains(&format!(" {file}:")) && has_line, "{messages}");
         let (status, messages) = draw(&shader.replace("albedo *= tint;", "albedo *= tnit;"), "");
         assert!(
             status == 2 && messages.contains(&format!("{file}:{line}:")) && messages.contains("tnit"),

@@ -41,6 +41,37 @@ const VARYINGS: [Varying; 11] = [
     ("object_z", 3, "vertex.object_z"),
 ];
 
+const WGSL_UNIFORMS: &str = "struct Frame {
+    clip_from_world: mat4x4f,
+    eye: vec4f,
+    resolution: vec2f,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var trilinear: sampler;
+";
+
+const GLSL_UNIFORMS: &str = "layout(binding = 0) uniform Frame {
+    mat4 clip_from_world;
+    vec4 eye;
+    vec2 resolution;
+} frame;
+
+layout(binding = 1) uniform sampler trilinear;
+";
+
+const HLSL_UNIFORMS: &str = "struct Frame {
+    float4x4 clip_from_world;
+    float4 eye;
+    float2 resolution;
+};
+
+cbuffer Uniforms : register(b0) {
+    Frame frame;
+};
+SamplerState trilinear : register(s1);
+";
+
 pub struct Interface {
     language: Language,
     textures: usize,
@@ -72,64 +103,56 @@ impl Interface {
 
     /// The resources, and the structs `Vertex` and `Place`.
     pub fn declarations(&self) -> String {
-        let maps = |line: fn(usize, usize) -> String| {
-            (0..self.textures).map(|map| line(map, map + 2)).collect::<String>()
-        };
-        let resources = match self.language {
-            Language::Wgsl => {
-                "struct Frame {\n    clip_from_world: mat4x4f,\n    eye: vec4f,\n    resolution: vec2f,\n}\n\n\
-                 @group(0) @binding(0) var<uniform> frame: Frame;\n\
-                 @group(0) @binding(1) var trilinear: sampler;\n"
-                    .to_owned()
-                    + &maps(|map, binding| format!("@group(0) @binding({binding}) var map{map}: texture_2d<f32>;\n"))
-            }
-            Language::Glsl => {
-                "layout(binding = 0) uniform Frame {\n    mat4 clip_from_world;\n    vec4 eye;\n    vec2 resolution;\n} frame;\n\n\
-                 layout(binding = 1) uniform sampler trilinear;\n"
-                    .to_owned()
-                    + &maps(|map, binding| format!("layout(binding = {binding}) uniform texture2D map{map};\n"))
-            }
-            Language::Hlsl => {
-                "struct Frame {\n    float4x4 clip_from_world;\n    float4 eye;\n    float2 resolution;\n};\n\n\
-                 cbuffer Uniforms : register(b0) {\n    Frame frame;\n};\n\
-                 SamplerState trilinear : register(s1);\n"
-                    .to_owned()
-                    + &maps(|map, binding| format!("Texture2D map{map} : register(t{binding});\n"))
-            }
-        };
+        let mut text = match self.language {
+            Language::Wgsl => WGSL_UNIFORMS,
+            Language::Glsl => GLSL_UNIFORMS,
+            Language::Hlsl => HLSL_UNIFORMS,
+        }
+        .to_owned();
+        for (map, binding) in (0..self.textures).zip(2..) {
+            text += &match self.language {
+                Language::Wgsl => format!("@group(0) @binding({binding}) var map{map}: texture_2d<f32>;\n"),
+                Language::Glsl => format!("layout(binding = {binding}) uniform texture2D map{map};\n"),
+                Language::Hlsl => format!("Texture2D map{map} : register(t{binding});\n"),
+            };
+        }
         let vertex = self.structure("Vertex", &ATTRIBUTES, ["index", "uint", "vertex_index", "SV_VertexID"]);
         let place = self.structure("Place", &self.members(), ["clip", "float4", "position", "SV_Position"]);
-        format!(
-            "{resources}\n{vertex}\n// In the fragment stage, clip is the pixel from the top left, and its depth.\n{place}"
-        )
+        let comment = "// In the fragment stage, clip is the pixel from the top left, and its depth.";
+        format!("{text}\n{vertex}\n{comment}\n{place}")
     }
 
-    /// The entry point of a stage.
-    pub fn entry(&self, stage: Stage) -> String {
-        match (self.language, stage) {
-            (Language::Wgsl, Stage::Vertex) => {
-                "@vertex\nfn vertex_main(vertex: Vertex) -> Place {\n    return place_vertex(vertex);\n}\n".into()
+    /// The entry points of the vertex stage and the fragment stage.
+    pub fn entries(&self) -> [String; 2] {
+        let [vertex, fragment] = match self.language {
+            Language::Wgsl => [
+                "@vertex\nfn vertex_main(vertex: Vertex) -> Place",
+                "@fragment\nfn fragment_main(place: Place) -> @location(0) vec4f",
+            ],
+            Language::Hlsl => {
+                ["Place vertex_main(Vertex vertex)", "float4 fragment_main(Place place) : SV_Target"]
             }
-            (Language::Wgsl, Stage::Fragment) => {
-                "@fragment\nfn fragment_main(place: Place) -> @location(0) vec4f {\n    return shade(place);\n}\n".into()
-            }
-            (Language::Hlsl, Stage::Vertex) => "Place vertex_main(Vertex vertex) {\n    return place_vertex(vertex);\n}\n".into(),
-            (Language::Hlsl, Stage::Fragment) => {
-                "float4 fragment_main(Place place) : SV_Target {\n    return shade(place);\n}\n".into()
-            }
-            (Language::Glsl, Stage::Vertex) => {
-                let ((inputs, arguments), (outputs, _)) = (globals("in", &ATTRIBUTES), globals("out", &self.members()));
-                let copies: String = self.varyings.iter().map(|(name, ..)| format!("    out_{name} = place.{name};\n")).collect();
-                format!(
-                    "{inputs}{outputs}\nvoid main() {{\n    Place place = place_vertex(Vertex({arguments}uint(gl_VertexIndex)));\n\
-                     {copies}    gl_Position = place.clip;\n}}\n"
-                )
-            }
-            (Language::Glsl, Stage::Fragment) => {
-                let ((inputs, arguments), (output, _)) = (globals("in", &self.members()), globals("out", &[("color", 4)]));
-                format!("{inputs}{output}\nvoid main() {{\n    out_color = shade(Place({arguments}gl_FragCoord));\n}}\n")
-            }
-        }
+            Language::Glsl => return self.glsl_entries(),
+        };
+        [(vertex, "place_vertex(vertex)"), (fragment, "shade(place)")]
+            .map(|(signature, result)| format!("{signature} {{\n    return {result};\n}}\n"))
+    }
+
+    fn glsl_entries(&self) -> [String; 2] {
+        let members = self.members();
+        let ((attributes, vertex), (outputs, _)) = (globals("in", &ATTRIBUTES), globals("out", &members));
+        let ((inputs, place), (color, _)) = (globals("in", &members), globals("out", &[("color", 4)]));
+        let copies: String =
+            members.iter().map(|(name, _)| format!("    out_{name} = place.{name};\n")).collect();
+        let call = format!("    Place place = place_vertex(Vertex({vertex}uint(gl_VertexIndex)));\n");
+        [
+            format!(
+                "{attributes}{outputs}\nvoid main() {{\n{call}{copies}    gl_Position = place.clip;\n}}\n"
+            ),
+            format!(
+                "{inputs}{color}\nvoid main() {{\n    out_color = shade(Place({place}gl_FragCoord));\n}}\n"
+            ),
+        ]
     }
 
     fn members(&self) -> Vec<(&'static str, usize)> {

@@ -62,7 +62,7 @@ pub fn generate(name: &str, material: &Material, world: &World, language: Langua
     }
     text += &format!("{}{}", title("Inputs"), interface.declarations());
     let [vertex, fragment] = [&code.vertex, &code.fragment].map(|source| language.spell(source));
-    let [vertex_entry, fragment_entry] = [Stage::Vertex, Stage::Fragment].map(|stage| interface.entry(stage));
+    let [vertex_entry, fragment_entry] = interface.entries();
     let only = |stage: &str, code: String| match language {
         Language::Glsl => format!("\n#ifdef {stage}{code}#endif\n"),
         _ => code,

@@ -24,7 +24,7 @@ float3 view_corner(Vertex vertex, float4 clip) {
         return float3(float(corner == 0u), float(corner == 1u), float(corner == 2u)) * abs(clip.w);
     }
     if (VIEW == VIEW_TRIANGLE) {
-        return pcg3d(uint3(vertex.index / 3u, uint2(vertex.instance_and_draw)));
+        return pcg3d(uint3(vertex.index / 3u, uint(vertex.instance_and_draw.x), ~uint(vertex.instance_and_draw.y)));
     }
     return float3(0.0, 0.0, 0.0);
 }

@@ -3,7 +3,8 @@ static float3 view_color = float3(0.0, 0.0, 0.0);
 static bool view_is_noted = false;
 // The largest bits, without the sign, of any noted value. Those of NaN lie above those of infinity.
 static uint view_worst = 0u;
-static float3 view_heaviest_tap = float3(0.0, 0.0, 0.0);
+static int2 view_heaviest_cell = int2(0, 0);
+static float view_heaviest_weight = 0.0;
 static float3 view_tap_weights = float3(0.0, 0.0, 0.0);
 
 void note_as(int view, float3 value, float3 color) {
@@ -31,8 +32,9 @@ void note_wrapped(int view, float3 value) {
     note_as(view, value, frac(value));
 }
 
-void note_id(int view, float2 id) {
-    note(view, hash_pcg(int2(id), 0u));
+void note_id(int view, int2 id) {
+    // The reference notes every value as a float, which rounds ids beyond 2^24.
+    note(view, hash_pcg(int2(float2(id)), ~0u));
 }
 
 // The coarse ddx of p in xy, and its coarse ddy in zw: those of the quad's top row and left column.
@@ -56,15 +58,16 @@ float mip_level(float2 size, float4 gradients) {
 
 // A bombing tap's weight shows in the channel that number gives, modulo 3.
 void note_tap(int2 cell, float weight, int number) {
-    if (weight > view_heaviest_tap.z) {
-        view_heaviest_tap = float3(float2(cell), weight);
+    if (weight > view_heaviest_weight) {
+        view_heaviest_cell = cell;
+        view_heaviest_weight = weight;
     }
     int channel = int(frac((float(number) + 0.5) / 3.0) * 3.0);
     view_tap_weights += float3(float(channel == 0), float(channel == 1), float(channel == 2)) * weight;
 }
 
 void note_taps(float total) {
-    note_id(VIEW_BOMBING_CELL, view_heaviest_tap.xy);
+    note_id(VIEW_BOMBING_CELL, view_heaviest_cell);
     note(VIEW_BOMBING_WEIGHTS, view_tap_weights / total);
 }
 

@@ -9,7 +9,7 @@ const NOTES: &str = "void note_cells(Voronoi cells, float2 p) {
     if (VIEW != VIEW_NONE) {
         Nearest nearest = voronoi_nearest(cells, p, 2);
         note(VIEW_VORONOI_HASH, voronoi_random(cells, nearest.first.cell));
-        note_id(VIEW_VORONOI_CELL, float2(nearest.first.cell));
+        note_id(VIEW_VORONOI_CELL, nearest.first.cell);
         note_grey(VIEW_F1, nearest.first.distance);
         note_grey(VIEW_F2, nearest.second.distance);
     }
