@@ -15,6 +15,7 @@
 // `varyings!` names this crate in a string, where `$crate` cannot go.
 extern crate self as goldrast;
 
+pub mod compare;
 pub mod effects;
 mod error;
 mod file;
@@ -23,6 +24,7 @@ pub mod material;
 pub mod math;
 mod mesh;
 mod pipeline;
+pub mod report;
 pub mod scene;
 mod texture;
 

@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "the standard library is the independent answer here")]
 
 mod bombing;
+mod captures;
 mod command;
 mod conventions;
 mod coverage;
@@ -13,10 +14,12 @@ mod interpolation;
 mod key_reference;
 mod lighting;
 mod math;
+mod metrics;
 mod normals;
 mod objects;
 mod order;
 mod probe;
+mod report;
 mod sampler;
 mod scene_errors;
 mod shaders;
