@@ -8,6 +8,7 @@
 //! ```
 #![allow(clippy::test_attr_in_doctest, reason = "the example is a user's test")]
 
+use crate::report::{Case, Status};
 use crate::scene::Override;
 use crate::{Error, Image, Result, Scene, file};
 use image::Rgba;
@@ -153,6 +154,30 @@ impl Suite {
             }
             file::save_small(image.clone().into(), golden).map(|()| Outcome::Blessed)
         })
+    }
+
+    /// One of this suite's verdicts for a [report](crate::report), with the images that a failure left.
+    pub fn case(&self, verdict: &Verdict) -> Case {
+        let golden = self.golden.join(format!("{}.png", verdict.name));
+        let (status, reference, capture) = match &verdict.outcome {
+            Outcome::Same | Outcome::Blessed => (Status::Passed, None, None),
+            Outcome::Different { actual, .. } => (Status::Failed, Some(&golden), Some(actual)),
+            Outcome::NoGolden { actual } => (Status::Failed, None, Some(actual)),
+            Outcome::NoScene(golden) => (Status::Failed, Some(golden), None),
+            Outcome::Failed(_) => (Status::Error, None, None),
+        };
+        let mut notes = verdict.warnings.clone();
+        let [reference, capture] = [reference, capture].map(|path| {
+            file::read_image(path?).map_err(|error| notes.push(error.to_string())).ok().map(Image::from)
+        });
+        if let (Some(reference), Some(capture)) = (&reference, &capture)
+            && reference.dimensions() == capture.dimensions()
+            && reference.pixels().zip(capture.pixels()).any(|(a, b)| a[3] != b[3])
+        {
+            notes.push("alpha differs, which these pictures do not show".to_owned());
+        }
+        let (name, summary) = (verdict.name.clone(), verdict.outcome.to_string());
+        Case { name, status, summary, causes: Vec::new(), notes, reference, capture, excess: None }
     }
 
     fn run(&self, act: impl Fn(&Image, &Path, &Path) -> Result<Outcome> + Sync) -> Vec<Verdict> {

@@ -15,6 +15,9 @@ pub struct Goldens {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Write a page that shows each failure
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<PathBuf>,
     #[command(flatten)]
     options: SceneOptions,
 }
@@ -22,21 +25,28 @@ pub struct Goldens {
 impl Goldens {
     pub fn bless(self) -> Result<Status> {
         // A golden without a scene is reported, but it is `check` that fails on it.
-        let status = self.report(&self.suite()?.bless())?;
+        let status = self.run(Suite::bless)?;
         Ok(if status == Status::Mismatch { Status::Success } else { status })
     }
 
     pub fn check(self) -> Result<Status> {
-        self.report(&self.suite()?.check())
+        self.run(Suite::check)
     }
 
-    fn suite(&self) -> Result<Suite> {
+    fn run(&self, act: fn(&Suite) -> Vec<Verdict>) -> Result<Status> {
         let mut suite = Suite::find(&self.scenes, &self.golden)?;
         suite.overrides = self.options.start()?;
-        Ok(suite)
+        let verdicts = act(&suite);
+        let status = self.summarize(&verdicts)?;
+        if let Some(path) = &self.report {
+            let cases: Vec<_> = verdicts.iter().map(|verdict| suite.case(verdict)).collect();
+            goldrast::report::write_html(&cases, path)?;
+            eprintln!("wrote {}", path.display());
+        }
+        Ok(status)
     }
 
-    fn report(&self, verdicts: &[Verdict]) -> Result<Status> {
+    fn summarize(&self, verdicts: &[Verdict]) -> Result<Status> {
         for verdict in verdicts {
             warn(&verdict.warnings);
             if !matches!(verdict.outcome, Outcome::Same) {

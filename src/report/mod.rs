@@ -1,8 +1,29 @@
 //! The results of a run, as a page for people and as JUnit XML for CI.
 
-use crate::Image;
+mod heat;
+mod html;
+mod template;
 
-/// What became of a [`Case`]. Reports list cases in this order.
+use crate::{Image, Result};
+use minijinja::context;
+use std::path::Path;
+
+/// Writes one self-contained page, with failures first. The name must end in `.html`.
+///
+/// Cases that passed are listed without their images, which keeps the page small.
+pub fn write_html(cases: &[Case], path: impl AsRef<Path>) -> Result<()> {
+    html::write(cases, path.as_ref())
+}
+
+/// Writes JUnit XML, with the cases in the order given. The name must end in `.xml`.
+///
+/// [`Status::Failed`] is a failure. [`Status::Error`] and [`Status::Unverifiable`] are errors.
+pub fn write_junit(cases: &[Case], path: impl AsRef<Path>) -> Result<()> {
+    let cases: Vec<_> = cases.iter().map(template::words).collect();
+    template::write(path.as_ref(), "xml", include_str!("junit.xml"), context! { cases })
+}
+
+/// What became of a [`Case`]. The page lists cases in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {

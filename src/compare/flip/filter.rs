@@ -114,16 +114,16 @@ impl Filters {
     }
 
     fn across(&self, row: &[[u8; 4]], columns: &[usize; LANES + 2 * REACH]) -> Across {
-        let mut planes = [[Float::ZERO; 2]; 3];
-        let [red, green, blue] = planes.each_mut().map(|plane| bytemuck::cast_slice_mut::<_, f32>(plane));
+        let mut linear = [[0.0; 2 * LANES]; 3];
         for (x, &column) in columns.iter().enumerate() {
-            let linear = |channel: usize| self.linear[usize::from(row[column][channel])];
-            (red[x], green[x], blue[x]) = (linear(0), linear(1), linear(2));
+            for (plane, code) in linear.iter_mut().zip(row[column]) {
+                plane[x] = self.linear[usize::from(code)];
+            }
         }
-        for i in 0..2 {
-            let opponent = self.to_opponent * float3(planes[0][i], planes[1][i], planes[2][i]);
-            (planes[0][i], planes[1][i], planes[2][i]) = (opponent.x, opponent.y, opponent.z);
-        }
+        let [red, green, blue]: [[Float; 2]; 3] = bytemuck::cast(linear);
+        let left = self.to_opponent * float3(red[0], green[0], blue[0]);
+        let right = self.to_opponent * float3(red[1], green[1], blue[1]);
+        let planes = [[left.x, right.x], [left.y, right.y], [left.z, right.z]];
         let [luminance, red_green, blue_yellow] = planes.each_ref().map(|plane| {
             #[inline(always)]
             |x: usize| bytemuck::pod_read_unaligned(&bytemuck::bytes_of(plane)[4 * x..4 * (x + LANES)])
