@@ -39,6 +39,7 @@ fn pictures(case: &Case) -> ImageResult<Value> {
         reference => reference.map(opaque).transpose()?,
         capture => capture.map(opaque).transpose()?,
         heat => errors.as_ref().map(|errors| embed(heat::paint(errors, reference))).transpose()?,
+        overview => errors.as_ref().and_then(heat::overview).map(embed).transpose()?,
         excess => case.excess.clone().map(embed).transpose()?,
         worst => Serde(errors.as_ref().and_then(heat::worst)),
     })

@@ -74,6 +74,15 @@ fn the_heat_map_shows_the_excess_or_else_the_difference() {
 }
 
 #[test]
+fn a_lone_pixel_keeps_its_colour_in_the_overview_of_a_large_heat_map() {
+    let [reference, capture] = [0, 200].map(|code| Some(grey(2000, |x| if x == 1003 { code } else { 0 })));
+    let page = page(&[Case { reference, capture, ..case("a", Status::Failed) }]);
+    let [_, _, heat, overview] = &pictures(&page)[..] else { panic!("there should be four pictures") };
+    let marked: Vec<_> = overview.enumerate_pixels().filter(|(.., pixel)| pixel.0 != [0; 3]).collect();
+    assert_eq!((overview.width(), marked), (400, vec![(200, 0, &heat[(1003, 0)])]));
+}
+
+#[test]
 fn images_may_be_missing_or_of_other_sizes() {
     let whole = || case("a", Status::Failed);
     for (case, widths) in [
