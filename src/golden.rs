@@ -126,7 +126,7 @@ impl Suite {
         let (path, golden) = (scenes.as_ref(), golden.as_ref().to_owned());
         let complete = path.is_dir();
         let scenes = if complete {
-            files(path, "toml")?
+            file::find(path, &["toml"])?
         } else if path.exists()
             || path.to_str().is_some_and(|name| crate::scene::BuiltIn::named(name).is_ok())
         {
@@ -191,7 +191,7 @@ impl Suite {
         });
         let mut verdicts: Vec<_> = verdicts.collect();
         let verdict = |name, outcome| Verdict { name, outcome, warnings: Vec::new() };
-        match (self.complete && self.golden.is_dir()).then(|| files(&self.golden, "png")) {
+        match (self.complete && self.golden.is_dir()).then(|| file::find(&self.golden, &["png"])) {
             Some(Ok(goldens)) => {
                 let is_evidence = |name: &str| name.ends_with(".actual") || name.ends_with(".diff");
                 let orphans = goldens
@@ -204,29 +204,6 @@ impl Suite {
         }
         verdicts
     }
-}
-
-/// The files with an extension in and below a folder, by their paths below it without the extension.
-fn files(folder: &Path, extension: &str) -> Result<BTreeMap<String, PathBuf>> {
-    let mut found = BTreeMap::new();
-    let visible = |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-    for entry in
-        walkdir::WalkDir::new(folder).min_depth(1).follow_links(true).into_iter().filter_entry(visible)
-    {
-        let path = entry.map_err(|cause| Error::file(folder, cause))?.into_path();
-        if path.is_file() && file::has_extension(&path, extension) {
-            let name = path
-                .strip_prefix(folder)
-                .unwrap_or(&path)
-                .with_extension("")
-                .to_string_lossy()
-                .replace('\\', "/");
-            if let Some(twin) = found.insert(name, path.clone()) {
-                return Err(Error::file(path, format!("has the same name as {}", twin.display())));
-            }
-        }
-    }
-    Ok(found)
 }
 
 /// Where a failure leaves the rendered image and the differences.

@@ -1,6 +1,7 @@
+use super::compare::Outputs;
 use super::export::languages;
 use super::options::{SceneOptions, protect};
-use super::warn;
+use super::{Status, warn};
 use goldrast::export::{Language, Port};
 use goldrast::{Error, Result, Scene, gpu};
 use std::path::PathBuf;
@@ -12,6 +13,11 @@ pub struct Gpu {
     /// Where to write [default: the scene's name with -gpu.png]
     #[arg(short, long, value_name = "OUT.png")]
     output: Option<PathBuf>,
+    /// Go on to compare the picture with the reference; --json, --report and --junit imply this
+    #[arg(long)]
+    compare: bool,
+    #[command(flatten)]
+    outputs: Outputs,
     #[command(flatten)]
     driver: DriverOptions,
     #[command(flatten)]
@@ -53,15 +59,19 @@ impl DriverOptions {
 }
 
 impl Gpu {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<Status> {
         let scene = self.options.open(&self.scene)?;
         let name = self.scene.file_stem().unwrap_or_default().to_string_lossy();
         let output = self.output.unwrap_or_else(|| format!("{name}-gpu.png").into());
         protect(&scene, &output)?;
         let (gpu, port) = self.driver.open(&scene)?;
-        goldrast::save(gpu.render(&port)?, &output)?;
+        let capture = gpu.render(&port)?;
+        goldrast::save(capture.clone(), &output)?;
         let (width, height, language) = (port.width, port.height, port.language.name());
         eprintln!("wrote {} ({width}x{height}, {language} on {})", output.display(), gpu.name());
-        Ok(())
+        if !self.compare && self.outputs == Outputs::default() {
+            return Ok(Status::Success);
+        }
+        self.outputs.single(goldrast::compare::scene(&scene, &capture)?, &self.scene)
     }
 }

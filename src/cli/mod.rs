@@ -2,6 +2,7 @@
 
 mod bake;
 mod bench;
+mod compare;
 mod export;
 mod goldens;
 #[cfg(feature = "gpu")]
@@ -46,6 +47,9 @@ enum Command {
     /// Check that each scene matches its golden image exactly
     #[command(after_help = "Example: goldrast check scenes --golden golden")]
     Check(goldens::Goldens),
+    /// Judge a GPU's capture against a scene or an image, and name the mistake
+    #[command(after_help = "Example: goldrast compare ocean capture.png --report report.html")]
+    Compare(compare::Compare),
     /// Write one of a scene's fields to a texture
     #[command(after_help = "Example: goldrast bake voronoi-period cracks --bits 16 -o cracks.png")]
     Bake(bake::Bake),
@@ -89,6 +93,7 @@ fn run(command: Command) -> Result<Status> {
     match command {
         Command::Bless(goldens) => return goldens.bless(),
         Command::Check(goldens) => return goldens.check(),
+        Command::Compare(compare) => return compare.run(),
         Command::Render(render) => render.run(),
         #[cfg(feature = "viewer")]
         Command::View(view) => view.run(),
@@ -97,7 +102,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Bake(bake) => bake.run(),
         Command::Export(export) => export.run(),
         #[cfg(feature = "gpu")]
-        Command::Gpu(gpu) => gpu.run(),
+        Command::Gpu(gpu) => return gpu.run(),
         Command::Scenes => scenes::list(),
         Command::New(new) => new.run(),
         Command::Schema => print(format_args!("{:#}", goldrast::Scene::schema())),

@@ -82,7 +82,7 @@ impl Tap {
             Some(level) => *level,
             None => fragment.mip_level(texture, turned(ddx_coarse(*p)), turned(ddy_coarse(*p))),
         };
-        texture.sample_level(self.uv, level)
+        fragment.sample_level(texture, self.uv, level)
     }
 }
 

@@ -97,9 +97,12 @@ impl Field {
         let value = match &self.source {
             Source::Voronoi(source) => source.value(p, place.fragment),
             Source::Noise(noise) => noise.value_and_gradient(p).0,
-            Source::Texture(texture, scroll) => {
-                texture.sample_level(p + scroll.fraction, level(texture, p, place)).x
-            }
+            Source::Texture(texture, scroll) => match place.fragment {
+                Some(fragment) => {
+                    fragment.sample_level(texture, p + scroll.fraction, level(texture, p, place)).x
+                }
+                None => texture.sample_level(p + scroll.fraction, 0.0).x,
+            },
             Source::Linear(direction) => dot(p, *direction),
             Source::Height { level, gradient } => saturate((place.point.position.y - *level) * *gradient),
             Source::Sum(fields) => fields.iter().fold(Float::ZERO, |sum, field| sum + field.value(place)),

@@ -158,28 +158,34 @@ impl Material {
     pub fn at(&self, time: f64) -> Self {
         let mut now = self.clone();
         now.waves.iter_mut().for_each(|wave| *wave = wave.at(time));
-        let painted = now.paint.iter_mut().chain(&mut now.glow).map(|paint| &mut paint.field);
-        let shaping =
-            now.displace.iter_mut().map(|displace| &mut displace.field).chain(&mut now.wave_strength);
-        painted
-            .chain(shaping)
-            .chain(now.cover.as_mut().map(|cover| &mut cover.mask))
-            .for_each(|field| *field = field.at(time));
+        now.fields_mut().for_each(|field| *field = field.at(time));
         now
     }
 
+    /// Every field that it uses, sums and products as wholes.
+    pub(crate) fn fields_mut(&mut self) -> impl Iterator<Item = &mut Field> {
+        let painted = self.paint.iter_mut().chain(&mut self.glow).map(|paint| &mut paint.field);
+        let shaping =
+            self.displace.iter_mut().map(|displace| &mut displace.field).chain(&mut self.wave_strength);
+        painted.chain(shaping).chain(self.cover.as_mut().map(|cover| &mut cover.mask))
+    }
+
     /// The fields that colour the surface.
-    fn colouring_fields(&self) -> impl Iterator<Item = &Field> {
+    pub(crate) fn colouring_fields(&self) -> impl Iterator<Item = &Field> {
         let painted = self.paint.iter().chain(&self.glow).map(|paint| &paint.field);
         painted.chain(self.cover.as_ref().map(|cover| &cover.mask))
     }
 
     /// The fields that move the surface.
-    fn shaping_fields(&self) -> impl Iterator<Item = &Field> {
+    pub(crate) fn shaping_fields(&self) -> impl Iterator<Item = &Field> {
         self.displace.iter().map(|displace| &displace.field).chain(&self.wave_strength)
     }
 
-    fn maps(&self) -> impl Iterator<Item = &Maps> {
+    pub(crate) fn maps_mut(&mut self) -> impl Iterator<Item = &mut Maps> {
+        self.surface.maps.iter_mut().chain(self.cover.iter_mut().flat_map(|cover| &mut cover.surface.maps))
+    }
+
+    pub(crate) fn maps(&self) -> impl Iterator<Item = &Maps> {
         self.surface.maps.iter().chain(self.cover.iter().flat_map(|cover| &cover.surface.maps))
     }
 }

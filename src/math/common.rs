@@ -6,9 +6,9 @@ use super::{Float, Operand, Vector, select};
 macro_rules! componentwise {
     ($($(#[$doc:meta])* fn $name:ident($x:ident) $body:block)+) => {$(
         $(#[$doc])*
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         pub fn $name<T: Vector>($x: T) -> T {
-            $x.map(#[inline(always)] |$x| $body)
+            $x.map(#[cfg_attr(optimized, inline(always))] |$x| $body)
         }
     )+};
 }
@@ -51,50 +51,50 @@ componentwise! {
 }
 
 /// The smaller value. Where one is NaN, the other, as in Direct3D.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn min<T: Vector>(a: T, b: impl Into<T>) -> T {
     a.zip(
         b.into(),
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         |a, b| select(b.is_nan(), a, a.lesser(b)),
     )
 }
 
 /// The larger value. Where one is NaN, the other, as in Direct3D.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn max<T: Vector>(a: T, b: impl Into<T>) -> T {
     a.zip(
         b.into(),
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         |a, b| select(b.is_nan(), a, a.greater(b)),
     )
 }
 
 /// `min(max(x, low), high)`.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn clamp<T: Vector>(x: T, low: impl Into<T>, high: impl Into<T>) -> T {
     min(max(x, low), high)
 }
 
 /// `a + (b - a) * t`: HLSL's `lerp`.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn mix<A: Operand<Lanes = T>, T: Vector>(a: A, b: impl Into<T>, t: impl Into<T>) -> T {
     let a = a.into();
     a + (b.into() - a) * t.into()
 }
 
 /// 1 where `x` has reached `edge`, else 0.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn step<T: Vector>(edge: impl Into<T>, x: T) -> T {
     x.zip(
         edge.into(),
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         |x, edge| select(x.ge(edge), 1.0, 0.0),
     )
 }
 
 /// Rises smoothly from 0 at `low` to 1 at `high`.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn smoothstep<T: Vector>(low: impl Into<T>, high: impl Into<T>, x: T) -> T {
     let low = low.into();
     let t = saturate((x - low) / (high.into() - low));
@@ -102,14 +102,14 @@ pub fn smoothstep<T: Vector>(low: impl Into<T>, high: impl Into<T>, x: T) -> T {
 }
 
 /// The remainder with the sign of `y`: GLSL's `mod`.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn modulo<T: Vector>(x: T, y: impl Into<T>) -> T {
     let y = y.into();
     x - y * floor(x / y)
 }
 
 /// The remainder with the sign of `x`: HLSL's `fmod` and `%`.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn fmod<T: Vector>(x: T, y: impl Into<T>) -> T {
     let y = y.into();
     x - y * trunc(x / y)

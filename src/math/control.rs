@@ -10,14 +10,14 @@ pub trait Select: Copy {
 }
 
 impl Select for Float {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn or_where_false(self, condition: Bool, other: Self) -> Self {
         Self(parts!(|i| condition.0[i].select(self.0[i], other.0[i])))
     }
 }
 
 impl Select for Bool {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn or_where_false(self, condition: Bool, other: Self) -> Self {
         (condition & self) | (!condition & other)
     }
@@ -26,7 +26,7 @@ impl Select for Bool {
 macro_rules! integers {
     ($($type:ty),+) => {$(
         impl Select for $type {
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn or_where_false(self, condition: Bool, other: Self) -> Self {
                 cast(cast::<_, Float>(self).or_where_false(condition, cast(other)))
             }
@@ -38,9 +38,9 @@ integers!(Int, Uint);
 macro_rules! vectors {
     ($($type:ty),+) => {$(
         impl Select for $type {
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn or_where_false(self, condition: Bool, other: Self) -> Self {
-                self.zip(other, #[inline(always)] |a, b| a.or_where_false(condition, b))
+                self.zip(other, #[cfg_attr(optimized, inline(always))] |a, b| a.or_where_false(condition, b))
             }
         }
     )+};
@@ -50,7 +50,7 @@ vectors!(Float2, Float3, Float4);
 macro_rules! tuples {
     ($(($($type:ident $index:tt),+))+) => {$(
         impl<$($type: Select),+> Select for ($($type,)+) {
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn or_where_false(self, condition: Bool, other: Self) -> Self {
                 ($(self.$index.or_where_false(condition, other.$index),)+)
             }
@@ -64,13 +64,13 @@ macro_rules! tuples {
 tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 
 /// `condition ? yes : no` in each lane.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn select<A: Operand<Lanes = T>, T: Select>(condition: Bool, yes: A, no: impl Into<T>) -> T {
     yes.into().or_where_false(condition, no.into())
 }
 
 /// `if condition { yes() } else { no() }` in each lane. A side that no lane takes is not run.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn branch<T: Select>(condition: Bool, yes: impl FnOnce() -> T, no: impl FnOnce() -> T) -> T {
     if !condition.any() {
         return no();
@@ -82,7 +82,7 @@ pub fn branch<T: Select>(condition: Bool, yes: impl FnOnce() -> T, no: impl FnOn
 /// `while condition(state) { state = step(state) }` in each lane, at most `limit` times.
 ///
 /// A lane that has stopped keeps its state while the others go on.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn repeat_while<T: Select>(
     limit: u32,
     mut state: T,
@@ -100,7 +100,7 @@ pub fn repeat_while<T: Select>(
 }
 
 /// The numbers of the set bits, lowest first.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);

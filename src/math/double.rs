@@ -23,13 +23,13 @@ macro_rules! convert {
 }
 
 impl Double {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn to_float(self) -> Float {
         Float(parts!(|i| convert!(self.0[i], f64 => f32)))
     }
 
     /// Limits numbers, which must not be NaN, to ±`limit`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     #[allow(clippy::disallowed_methods, reason = "they agree everywhere on numbers other than zero")]
     pub fn limit(self, limit: f64) -> Self {
         let limited = |x: f64x8| x.fast_min(f64x8::splat(limit)).fast_max(f64x8::splat(-limit));
@@ -37,7 +37,7 @@ impl Double {
     }
 
     /// The nearest integer, ties to even, and its low 32 bits, for magnitudes below 2⁵¹.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn round(self) -> (Self, Int) {
         let shifted = self + ROUNDER;
         (shifted - ROUNDER, Int(parts!(|i| convert!(shifted.0[i], i64 => i32))))
@@ -45,14 +45,14 @@ impl Double {
 }
 
 impl From<Float> for Double {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from(value: Float) -> Self {
         Self(parts!(|i| convert!(value.0[i], f32 => f64)))
     }
 }
 
 impl From<f64> for Double {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from(value: f64) -> Self {
         Self([[f64x8::splat(value); 2]; PARTS])
     }
@@ -62,7 +62,7 @@ macro_rules! operators {
     ($($trait:ident $method:ident),+) => {$(
         impl<T: Into<Double>> $trait<T> for Double {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn $method(self, other: T) -> Self {
                 let (a, b) = (self.0, other.into().0);
                 Self(parts!(|i| [a[i][0].$method(b[i][0]), a[i][1].$method(b[i][1])]))

@@ -3,7 +3,7 @@
 use super::{Float3, Uint, float3};
 
 /// Jarzynski and Olano's pcg3d ("Hash Functions for GPU Rendering", 2020), as three numbers in 0..1.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn pcg3d(x: Uint, y: Uint, z: Uint) -> Float3 {
     const MULTIPLIER: u32 = 1_664_525;
     const INCREMENT: u32 = 1_013_904_223;
@@ -12,7 +12,7 @@ pub fn pcg3d(x: Uint, y: Uint, z: Uint) -> Float3 {
     float3(x.to_unit(), y.to_unit(), z.to_unit())
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn stir(x: Uint, y: Uint, z: Uint) -> [Uint; 3] {
     let x = x + y * z;
     let y = y + z * x;

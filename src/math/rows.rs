@@ -5,13 +5,13 @@ use super::{Float, LANES, Uint};
 use bytemuck::{Pod, cast};
 
 /// Four values from the row that `row` gives for each lane.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn load(row: impl Fn(usize) -> Row) -> [Float; 4] {
     interleave(parts!(|i| load_part(&row, i * PIXELS)))
 }
 
 /// Four values from the four pieces that each part has of them.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn interleave(parts: [[Floats; 4]; super::PARTS]) -> [Float; 4] {
     [
         Float(parts!(|i| parts[i][0])),
@@ -21,7 +21,7 @@ pub fn interleave(parts: [[Floats; 4]; super::PARTS]) -> [Float; 4] {
     ]
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn load_part(row: &impl Fn(usize) -> Row, first: usize) -> [Floats; 4] {
     let mut rows = [Floats::ZERO; 4];
     for (i, rows) in rows.iter_mut().enumerate() {
@@ -31,7 +31,7 @@ fn load_part(row: &impl Fn(usize) -> Row, first: usize) -> [Floats; 4] {
 }
 
 /// Hands each lane's row of four values to `put`.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn store([a, b, c, d]: [Float; 4], mut put: impl FnMut(usize, Row)) {
     for part in 0..super::PARTS {
         let rows: [[Row; 4]; 4] = cast(block::transpose([a.0[part], b.0[part], c.0[part], d.0[part]]));
@@ -45,12 +45,12 @@ pub fn store([a, b, c, d]: [Float; 4], mut put: impl FnMut(usize, Row)) {
 ///
 /// # Panics
 /// If the table is shorter than 16 bytes.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn gather<T: Pod>(table: &[T], index: Uint) -> [Float; 4] {
     let last = table.len().checked_sub(16usize.div_ceil(size_of::<T>())).expect("a table holds a row");
     let index: [u32; LANES] = cast(index.min(last.min(u32::MAX as usize) as u32));
     load(
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         |lane| {
             // SAFETY: `index[lane]` is a live reference, and is at most `last`, so 16 bytes from that element
             // lie within the table. `T` is plain data, and any bits are a valid row. The volatile read keeps

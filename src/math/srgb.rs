@@ -18,7 +18,7 @@ pub fn encode(linear: f64) -> f64 {
 }
 
 /// The 8-bit code of linear light, within 0.52 of the exact value. NaN becomes 0.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn encode_8(linear: Float) -> Uint {
     let linear = saturate(linear);
     let terms = [-11.164_611, 414.099_55, -618.5635, 1664.6643, -3012.1162, 3275.015, -1927.1128, 470.196_38];

@@ -8,7 +8,7 @@ use super::{Double, Float, Vector, abs, select, sqrt};
 use std::f32::consts::{FRAC_1_PI, FRAC_PI_2, LN_2, LOG2_E, PI};
 
 /// The constant term comes first. Even and odd terms are summed apart, which halves the wait for the result.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn polynomial<const N: usize>(x: Float, coefficients: [f32; N]) -> Float {
     let (squared, mut sums) = (x * x, [Float::ZERO; 2]);
     for i in (0..N).rev() {
@@ -19,7 +19,7 @@ pub(super) fn polynomial<const N: usize>(x: Float, coefficients: [f32; N]) -> Fl
 }
 
 /// The sine and cosine together, for little more than the price of one. See [`sin`] for the bounds.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn sin_cos(angle: Float) -> (Float, Float) {
     let shifted = angle * FRAC_1_PI + ROUNDER;
     let half_turns = shifted - ROUNDER;
@@ -102,7 +102,7 @@ componentwise! {
 }
 
 /// `exp2(y * log2(x))`, as on a GPU: NaN for a negative `x` and for 0⁰.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn pow<T: Vector>(x: T, y: impl Into<T>) -> T {
     exp2(y.into() * log2(x))
 }

@@ -26,11 +26,11 @@ pub trait Vector:
     fn sum(self) -> Float;
 
     /// Applies `f` to each component.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn map(self, f: impl Fn(Float) -> Float) -> Self {
         self.zip(
             self,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             |x, _| f(x),
         )
     }
@@ -53,12 +53,12 @@ operands!(f32 => Float, Float => Float, super::Int => super::Int, super::Uint =>
 operands!(super::Bool => super::Bool);
 
 impl Vector for Float {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn zip(self, other: Self, f: impl Fn(Float, Float) -> Float) -> Self {
         f(self, other)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn sum(self) -> Float {
         self
     }
@@ -68,14 +68,14 @@ macro_rules! operator {
     ($vector:ident, $uniform:ident, $($c:ident)+; $trait:ident $method:ident $assign_trait:ident $assign:ident) => {
         impl<T: Into<$vector>> $trait<T> for $vector {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn $method(self, other: T) -> Self {
                 let other = other.into();
                 Self { $($c: $trait::$method(self.$c, other.$c)),+ }
             }
         }
         impl<T: Into<$vector>> $assign_trait<T> for $vector {
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn $assign(&mut self, other: T) {
                 *self = $trait::$method(*self, other);
             }
@@ -89,7 +89,7 @@ macro_rules! widening {
     ($vector:ident, $trait:ident $method:ident: $($left:ty, $right:ty);+) => {$(
         impl $trait<$right> for $left {
             type Output = $vector;
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn $method(self, other: $right) -> $vector {
                 $trait::$method($vector::from(self), other)
             }
@@ -110,7 +110,7 @@ macro_rules! vector {
         }
 
         #[doc = concat!("Makes a [`", stringify!($vector), "`] from lane-wide or uniform components.")]
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         pub fn $constructor($($c: impl Into<Float>),+) -> $vector {
             $vector { $($c: $c.into()),+ }
         }
@@ -135,33 +135,33 @@ macro_rules! vector {
         }
 
         impl Vector for $vector {
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn zip(self, other: Self, f: impl Fn(Float, Float) -> Float) -> Self {
                 Self { $($c: f(self.$c, other.$c)),+ }
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn sum(self) -> Float {
                 self.$first $(+ self.$rest)+
             }
         }
 
         impl From<Float> for $vector {
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn from(value: Float) -> Self {
                 Self { $($c: value),+ }
             }
         }
 
         impl From<f32> for $vector {
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn from(value: f32) -> Self {
                 Float::splat(value).into()
             }
         }
 
         impl From<$uniform> for $vector {
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn from(value: $uniform) -> Self {
                 $constructor($(value.$c),+)
             }
@@ -169,7 +169,7 @@ macro_rules! vector {
 
         impl Neg for $vector {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn neg(self) -> Self {
                 Self { $($c: -self.$c),+ }
             }
@@ -191,7 +191,7 @@ macro_rules! swizzles {
     ($vector:ident: $($name:ident = $constructor:ident -> $result:ident($($c:ident),+));+) => {
         impl $vector {$(
             #[doc = concat!("The components `", stringify!($name), "`.")]
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             pub fn $name(self) -> $result {
                 $constructor($(self.$c),+)
             }
@@ -204,7 +204,7 @@ swizzles!(Float4: xy = float2 -> Float2(x, y); zw = float2 -> Float2(z, w); xyz 
 
 impl Float2 {
     /// Appends a third component.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn extend(self, z: impl Into<Float>) -> Float3 {
         float3(self.x, self.y, z)
     }
@@ -212,7 +212,7 @@ impl Float2 {
 
 impl Float3 {
     /// Appends a fourth component.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn extend(self, w: impl Into<Float>) -> Float4 {
         float4(self.x, self.y, self.z, w)
     }
@@ -220,7 +220,7 @@ impl Float3 {
 
 impl Mul<Float3> for Mat3 {
     type Output = Float3;
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn mul(self, v: Float3) -> Float3 {
         self.x_axis * v.x + self.y_axis * v.y + self.z_axis * v.z
     }
@@ -228,7 +228,7 @@ impl Mul<Float3> for Mat3 {
 
 impl Mul<Float4> for Mat4 {
     type Output = Float4;
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn mul(self, v: Float4) -> Float4 {
         self.x_axis * v.x + self.y_axis * v.y + self.z_axis * v.z + self.w_axis * v.w
     }

@@ -6,7 +6,7 @@
 use super::setup::{Corners, Viewport};
 use crate::math::block::Row;
 use crate::math::{Float, Float4, LANES, Uint, abs, select};
-use glam::{DVec3, DVec4, Vec4, dvec4};
+use glam::{DMat3, DVec3, DVec4, Vec4, Vec4Swizzles, dvec4};
 
 /// A vertex that is not inside has this in place of its depth, with a low bit for each plane that it is
 /// beyond. Real depths have no sign bit.
@@ -51,6 +51,15 @@ struct Corner {
     weights: DVec3,
 }
 
+impl Corner {
+    /// The point of another triangle's plane that is seen at the same place, unless that is behind the camera.
+    fn onto(self, [a, b, c]: [DVec4; 3]) -> Option<Self> {
+        let weights = DMat3::from_cols(a.xyw(), b.xyw(), c.xyw()).try_inverse()? * self.position.xyw();
+        let weights = Some(weights.element_sum()).filter(|&sum| sum > 0.0).map(|sum| weights / sum)?;
+        Some(Self { position: a * weights.x + b * weights.y + c * weights.z, weights })
+    }
+}
+
 /// What is left of a triangle.
 pub struct Polygon(Vec<Corner>);
 
@@ -70,7 +79,11 @@ impl Polygon {
             dvec4(0.0, -1.0, 0.0, band.y),
         ];
         let triangle = (0..3).map(|i| Corner { position: positions[i].as_dvec4(), weights: DVec3::AXES[i] });
-        let corners = planes.into_iter().fold(triangle.collect(), cut);
+        let mut corners = planes.into_iter().fold(triangle.collect(), cut);
+        if viewport.snap_before_clipping {
+            let snapped = positions.map(|position| viewport.snapped(position.as_dvec4()));
+            corners.iter_mut().for_each(|corner| *corner = corner.onto(snapped).unwrap_or(*corner));
+        }
         let visible = corners.iter().all(|corner| corner.position.w as f32 > 0.0);
         (visible && (3..=LANES).contains(&corners.len())).then_some(Self(corners))
     }

@@ -98,7 +98,15 @@ impl<'a> Fragment<'a> {
     /// Samples a texture at the mip level that these gradients ask for.
     #[inline(always)]
     pub fn sample_grad(&self, texture: &Texture, uv: Float2, ddx: Float2, ddy: Float2) -> Float4 {
-        texture.sample_level(uv, self.mip_level(texture, ddx, ddy))
+        self.sample_level(texture, uv, self.mip_level(texture, ddx, ddy))
+    }
+
+    /// [`Texture::sample_level`], under the frame's [`Rules`].
+    #[inline(always)]
+    pub fn sample_level(&self, texture: &Texture, uv: Float2, level: impl Into<Float>) -> Float4 {
+        let error = if texture.is_data() { self.rules().texel_error } else { Vec2::ZERO };
+        let texel = texture.sample_level(uv, level);
+        float4(texel.x + error.x, texel.y + error.y, texel.z, texel.w)
     }
 
     /// The mip level for these gradients, under the frame's [`Rules`]. It is noted as `mip-level`.

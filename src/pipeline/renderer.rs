@@ -35,6 +35,19 @@ impl Renderer {
     where
         image::Rgba<C>: image::Pixel<Subpixel = C>,
     {
+        self.render_where(frame, image, &|_| true)
+    }
+
+    /// Draws only the tiles that `wanted` picks by their left, top and bottom. The rest stay as they are.
+    pub(crate) fn render_where<C: Channel>(
+        &mut self,
+        frame: &Frame,
+        image: &mut Image<C>,
+        wanted: &(dyn Fn([u32; 3]) -> bool + Sync),
+    ) -> Result<()>
+    where
+        image::Rgba<C>: image::Pixel<Subpixel = C>,
+    {
         frame.check()?;
         if image.dimensions() != (frame.width, frame.height) {
             *image = Image::new(frame.width, frame.height);
@@ -43,7 +56,11 @@ impl Renderer {
         // One hand-over to the pool serves both passes.
         rayon::scope(|_| {
             let pass = self.run_geometry(frame, frame.view.is_some());
-            Window::for_each(pixels, &pass.viewport, |window| tile::render(&pass, window));
+            Window::for_each(pixels, &pass.viewport, |window| {
+                if wanted(window.place(&pass.viewport)) {
+                    tile::render(&pass, window);
+                }
+            });
         });
         Ok(())
     }

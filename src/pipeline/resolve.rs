@@ -86,6 +86,17 @@ impl<C: Channel> Window<'_, C> {
         });
     }
 
+    /// Its first column, and its first and last rows, in the picture.
+    pub fn place(&self, viewport: &Viewport) -> [u32; 3] {
+        let (first, last, bottom) =
+            (self.origin.y, self.origin.y + self.rows.len() as u32 - 1, viewport.size.y - 1);
+        if viewport.y_up {
+            [self.origin.x, bottom - last, bottom - first]
+        } else {
+            [self.origin.x, first, last]
+        }
+    }
+
     pub fn fill(&mut self, color: Vec4) {
         let pixel = C::encode(color.into())[0];
         self.rows.iter_mut().for_each(|row| row.fill(pixel));

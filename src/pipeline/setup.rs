@@ -7,7 +7,7 @@ use super::tile::TILE_SIDE;
 use super::{Cull, Frame, MAX_IMAGE_SIDE, Samples, State, Winding};
 use crate::math::block::{Row, SIDE};
 use crate::math::*;
-use glam::{UVec2, Vec2};
+use glam::{DVec4, UVec2, Vec2, Vec4Swizzles};
 
 /// How far from the centre, in pixels, a snapped position may be.
 const REACH: f32 = 16_384.0;
@@ -23,9 +23,12 @@ pub struct Viewport {
     pub tiles: UVec2,
     pub samples: Samples,
     pub y_up: bool,
+    pub snap_before_clipping: bool,
     /// The largest |x/w| and |y/w| that need no clipping: powers of two, so that the test is exact.
     pub guard_band: Vec2,
     steps_per_unit: Vec2,
+    depth_shift: Vec2,
+    shift_in_steps: Vec2,
     step: f32,
 }
 
@@ -38,11 +41,20 @@ impl Viewport {
             size,
             tiles: size.map(|side| side.div_ceil(TILE_SIDE as u32)),
             samples: frame.samples,
+            depth_shift: frame.rules.depth_shift * Vec2::new(1.0, if y_up { -1.0 } else { 1.0 }),
             y_up,
+            snap_before_clipping: frame.rules.snap_before_clipping,
             guard_band: 2.0 * REACH / size.map(u32::next_power_of_two).as_vec2(),
             steps_per_unit: size.as_vec2() * steps * Vec2::new(0.5, if y_up { 0.5 } else { -0.5 }),
+            shift_in_steps: frame.rules.shift * steps * Vec2::new(1.0, if y_up { -1.0 } else { 1.0 }),
             step: 1.0 / steps,
         }
+    }
+
+    /// The clip-space position that lies exactly on the nearest step, however far out or behind it is.
+    pub fn snapped(&self, clip: DVec4) -> DVec4 {
+        let scale = self.steps_per_unit.as_dvec2() / clip.w;
+        ((clip.xy() * scale).map(f64::round_ties_even) / scale).extend(clip.z).extend(clip.w)
     }
 
     /// Snapped x and y, depth and 1/w. The first three are in range whatever the input.
@@ -50,7 +62,7 @@ impl Viewport {
     pub fn project(&self, clip: Float4) -> [Float; 4] {
         let inverse_w = 1.0 / clip.w;
         let reach = REACH / self.step;
-        let steps = clip.xy() * inverse_w * self.steps_per_unit;
+        let steps = clip.xy() * inverse_w * self.steps_per_unit + self.shift_in_steps;
         let snapped = float2(
             steps.x.lesser(reach).greater(-reach).round_small(),
             steps.y.lesser(reach).greater(-reach).round_small(),
@@ -192,12 +204,12 @@ pub struct Setup<const SAMPLES: usize> {
 
 impl<const SAMPLES: usize> Setup<SAMPLES> {
     #[inline(always)]
-    pub fn new(corners: &Corners, bounds: &Bounds, samples: Samples, origin: UVec2) -> Self {
+    pub fn new(corners: &Corners, bounds: &Bounds, viewport: &Viewport, origin: UVec2) -> Self {
         let [a, b, c] = corners.position;
         let block = |pixel: Int, origin: u32| {
             (pixel - origin as i32).max(0).min(TILE_SIDE as i32 - 1) >> SIDE.ilog2()
         };
-        let origin_pixels = origin.as_vec2();
+        let (origin_pixels, samples) = (origin.as_vec2(), viewport.samples);
         let (rise_b, rise_c) = (corners.depth[1] - corners.depth[0], corners.depth[2] - corners.depth[0]);
         let (to_b, to_c) = (b - a, c - a);
         let slope = float2(
@@ -207,7 +219,11 @@ impl<const SAMPLES: usize> Setup<SAMPLES> {
         let [a, b, c] = [a - origin_pixels, b - origin_pixels, c - origin_pixels];
         Self {
             edges: [Edge::new(a, b, samples), Edge::new(b, c, samples), Edge::new(c, a, samples)],
-            plane: DepthPlane { anchor: a, depth: corners.depth[0], slope: slope / corners.area() },
+            plane: DepthPlane {
+                anchor: a + viewport.depth_shift,
+                depth: corners.depth[0],
+                slope: slope / corners.area(),
+            },
             blocks: Bounds {
                 left: block(bounds.left, origin.x),
                 right: block(bounds.right, origin.x),

@@ -1,10 +1,15 @@
 //! Fixed-function state, as plain data.
 
+use glam::Vec2;
+
 /// The choices that graphics APIs leave to a GPU. The default is Direct3D's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rules {
     /// Vertices snap to 2<sup>−bits</sup> of a pixel. From 4, the least that Vulkan allows, to 8.
     pub subpixel_bits: u32,
+    /// Interpolates a clipped triangle from its own vertices, snapped, and not from those that clipping makes.
+    /// A vertex behind the camera can then move the near ground by whole pixels. SwiftShader does this.
+    pub snap_before_clipping: bool,
     /// Rasterizes from the bottom row, as OpenGL does. This mirrors ties on an edge, the sample pattern
     /// and the quads. The picture stays upright, and a shader's y still runs down.
     pub y_up: bool,
@@ -12,11 +17,26 @@ pub struct Rules {
     pub derivatives: Derivatives,
     /// Added to every mip level that comes from gradients.
     pub mip_bias: f32,
+    /// Moves every vertex by this many pixels, right and down, before it snaps.
+    pub shift: Vec2,
+    /// Moves each triangle's depths by this many pixels, and so moves only the lines where surfaces cross.
+    pub depth_shift: Vec2,
+    /// Added to red and green that are sampled from a data texture, as a filter that rounds to 8 bits may.
+    pub texel_error: Vec2,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { subpixel_bits: 8, y_up: false, derivatives: Derivatives::Fine, mip_bias: 0.0 }
+        Self {
+            subpixel_bits: 8,
+            snap_before_clipping: false,
+            y_up: false,
+            derivatives: Derivatives::Fine,
+            mip_bias: 0.0,
+            depth_shift: Vec2::ZERO,
+            shift: Vec2::ZERO,
+            texel_error: Vec2::ZERO,
+        }
     }
 }
 

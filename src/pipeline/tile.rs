@@ -162,7 +162,7 @@ impl Tile {
                 let [a, b, c, _] = rows::gather(triangles, Int::lane_numbers().to_uint());
                 let corners = Corners::load(&chunk.rows, [a.to_bits(), b.to_bits(), c.to_bits()]);
                 let bounds = corners.bounds(&pass.viewport);
-                let setup = Setup::new(&corners, &bounds, pass.viewport.samples, origin);
+                let setup = Setup::new(&corners, &bounds, &pass.viewport, origin);
                 // Primitives after the last hit's are hidden or done with.
                 let first = self.hits.last().map_or(0, |hit| hit.primitive as usize + 1);
                 if self.primitives.len() < first + LANES {

@@ -111,7 +111,7 @@ impl Scene {
     /// The runs of transforms that have the same mesh, material and mirroring.
     fn runs(&self) -> Vec<((usize, usize, bool), Range<usize>)> {
         let mut runs: Vec<(_, Range<usize>)> = Vec::new();
-        for object in &self.objects {
+        for object in self.objects.iter() {
             for (index, transform) in object.instances.clone().zip(&self.transforms[object.instances.clone()])
             {
                 let level = self.level(object, transform);

@@ -15,6 +15,7 @@ pub use bake::Baked;
 pub use built_in::BuiltIn;
 pub use camera::{Camera, Projection};
 pub use document::Override;
+pub(crate) use document::suggest;
 pub use draws::SceneDraw;
 use glam::Vec3;
 use load::Folder;
@@ -22,13 +23,15 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// The largest scene file, in bytes.
 const MAX_FILE_SIZE: u64 = 64 << 20;
 
 /// A scene that has been read and checked, with its meshes and textures ready.
 ///
-/// The public fields can be changed between frames.
+/// The public fields can be changed between frames. A clone shares its meshes and textures.
+#[derive(Clone)]
 pub struct Scene {
     /// The picture's width in pixels.
     pub width: u32,
@@ -49,15 +52,24 @@ pub struct Scene {
     /// The other lights.
     pub lights: Vec<Light>,
     /// The default material, whose name is empty, and then the others in the order of their names.
-    materials: Vec<(String, Material)>,
+    pub(crate) materials: Vec<(String, Material)>,
     fields: BTreeMap<String, Field>,
-    meshes: Vec<Mesh>,
-    objects: Vec<Object>,
-    transforms: Vec<Transform>,
+    meshes: Arc<[Mesh]>,
+    objects: Arc<[Object]>,
+    pub(crate) transforms: Arc<[Transform]>,
+    /// How long each direction was in the file, before it was made a unit vector.
+    pub(crate) lengths: Lengths,
     /// The paths of textures, as the scene has them.
     textures: Vec<String>,
     files: Vec<PathBuf>,
     warnings: Vec<String>,
+}
+
+/// The lengths of each light's `to_light`, and of each material's waves' `direction`.
+#[derive(Clone)]
+pub(crate) struct Lengths {
+    pub lights: Vec<f32>,
+    pub waves: Vec<Vec<f32>>,
 }
 
 struct Object {

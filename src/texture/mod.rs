@@ -1,5 +1,6 @@
 //! Mipmapped textures of any size. They repeat, and v = 0 is the bottom row.
 
+mod edit;
 mod mips;
 mod sample;
 mod stored;
@@ -44,6 +45,7 @@ struct Level {
     height: f32,
 }
 
+#[derive(Clone)]
 enum Texels {
     /// 8-bit images, as linear RGBA in units of 1/[`FIXED_ONE`]: one load fetches two texels.
     Fixed(Vec<[u16; 4]>),

@@ -9,6 +9,12 @@ const WEIGHT_BITS: u32 = 15;
 const WEIGHT_ONE: f32 = (1 << WEIGHT_BITS) as f32;
 
 impl Texture {
+    /// Whether it holds normals, heights or masks, and not colours.
+    #[inline]
+    pub(crate) fn is_data(&self) -> bool {
+        self.space != super::ColorSpace::Srgb
+    }
+
     /// The mip level for these gradients of the texture coordinate: log2 of the longer one, in texels.
     #[inline]
     pub fn level(&self, ddx: Float2, ddy: Float2) -> Float {

@@ -7,9 +7,9 @@ mod stage;
 mod textures;
 
 use super::document::{Document, Key, Override, suggest};
-use super::{Scene, format};
+use super::{Lengths, Scene, format};
 use crate::{Result, Samples};
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 pub(super) use textures::Folder;
 
 impl Scene {
@@ -42,16 +42,17 @@ impl Scene {
             height: file.image.height.0,
             samples: if file.image.samples.0 == 4 { Samples::Four } else { Samples::One },
             background: file.image.background.linear(),
-            view: file.image.view,
+            view: file.image.view.clone(),
             time: file.time.0,
             camera,
             ambient: file.ambient.linear(),
             lights,
             materials,
             fields,
-            meshes: meshes?,
-            objects: layout.objects,
-            transforms: layout.transforms,
+            meshes: meshes?.into(),
+            objects: layout.objects.into(),
+            transforms: layout.transforms.into(),
+            lengths: lengths(&file),
             files: textures.paths().iter().filter_map(|path| folder.file(path)).collect(),
             textures: textures.paths(),
             warnings: document.warnings(),
@@ -62,6 +63,18 @@ impl Scene {
 #[derive(serde::Deserialize)]
 struct Version {
     version: Option<i64>,
+}
+
+fn lengths(file: &format::Scene) -> Lengths {
+    let waves = |waves: &[format::material::Wave]| {
+        waves.iter().map(|wave| DVec2::from(wave.direction.0).length() as f32).collect()
+    };
+    Lengths {
+        lights: file.light.iter().map(|light| DVec3::from(light.to_light.0).length() as f32).collect(),
+        waves: std::iter::once(Vec::new())
+            .chain(file.material.values().map(|material| waves(&material.wave)))
+            .collect(),
+    }
 }
 
 fn check_view(view: Option<&str>, key: &Key) -> Result<()> {

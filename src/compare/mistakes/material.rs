@@ -1,0 +1,185 @@
+//! Mistakes that amount to another material.
+
+use super::Trials;
+use crate::effects::time::Phase;
+use crate::effects::voronoi::{Hash, Metric, Search};
+use crate::material::{Field, Layout, Material, Normals, Source, VoronoiSource};
+use crate::math::srgb;
+use glam::{Vec3, vec3};
+
+pub const LINEARISE: &str =
+    "A colour picker's numbers are sRGB: decode them to linear light before they reach the shader.";
+pub const PADDING: &str =
+    "A float3 is aligned to 16 bytes in a uniform block. Make the host's struct match the shader's.";
+/// A vector that is read one float late, or early.
+pub const SHIFTS: [fn(Vec3) -> Vec3; 2] = [|v| vec3(v.y, v.z, 0.0), |v| vec3(0.0, v.x, v.y)];
+
+pub fn unlinearised(color: Vec3) -> Vec3 {
+    color.as_dvec3().map(srgb::encode).as_vec3()
+}
+
+/// Calls `visit` with every field that is not a sum or a product.
+pub fn each_leaf(material: &mut Material, visit: &mut dyn FnMut(&mut Field)) {
+    fn within(field: &mut Field, visit: &mut dyn FnMut(&mut Field)) {
+        match &mut field.source {
+            Source::Sum(parts) | Source::Product(parts) => {
+                parts.iter_mut().for_each(|part| within(part, visit))
+            }
+            _ => visit(field),
+        }
+    }
+    material.fields_mut().for_each(|field| within(field, visit));
+}
+
+/// Changes every Voronoi field, and returns whether any is now different.
+pub fn each_voronoi(material: &mut Material, change: impl Fn(&mut VoronoiSource)) -> bool {
+    let mut changed = false;
+    each_leaf(material, &mut |field| {
+        if let Source::Voronoi(source) = &mut field.source {
+            let before = *source;
+            change(source);
+            changed |= before != *source;
+        }
+    });
+    changed
+}
+
+pub fn layouts(material: &mut Material) -> impl Iterator<Item = &mut Layout> {
+    material.maps_mut().map(|maps| &mut maps.layout)
+}
+
+pub fn try_all(trials: &mut Trials) {
+    normals(trials);
+    cells(trials);
+    waves(trials);
+    colors(trials);
+    let fix = "Matrices here are lists of columns. HLSL's constructors take rows, and GLSL's and WGSL's take columns.";
+    trials.materials(
+        "bombing's rotation matrix is transposed: built from rows in place of columns",
+        fix,
+        |_, material| {
+            let turned = layouts(material).filter_map(|layout| match layout {
+                Layout::BombedFromAbove(bombing) | Layout::BombedInUv(bombing) => Some(bombing),
+                Layout::Tiled { .. } => None,
+            });
+            turned.map(|bombing| bombing.rotation = -bombing.rotation).count() > 0
+        },
+    );
+}
+
+fn normals(trials: &mut Trials) {
+    let kinds = [
+        (
+            Normals::Mesh,
+            "displaced vertices keep their old normals",
+            "Bend the normal by the displacement's slope, in each pixel.",
+        ),
+        (
+            Normals::Derivative,
+            "normals are faceted, from screen derivatives",
+            "Interpolate the mesh's normal, as the material asks.",
+        ),
+    ];
+    for (kind, name, fix) in kinds {
+        trials.materials(name, fix, |_, material| {
+            let displaced = !material.waves.is_empty() || !material.displace.is_empty();
+            (displaced || kind != Normals::Mesh)
+                && std::mem::replace(&mut material.normals, kind) != kind
+                && !material.unlit
+        });
+    }
+}
+
+fn cells(trials: &mut Trials) {
+    let mut voronoi = |name, fix, change: fn(&mut VoronoiSource)| {
+        trials.materials(name, fix, |_, material| each_voronoi(material, change));
+    };
+    voronoi(
+        "Voronoi distances are squared",
+        "Take the square root of each distance after the search.",
+        |source| source.squared = true,
+    );
+    voronoi(
+        "Voronoi distances are capped at 1",
+        "Start the search with distances far above 1, so that there is no distance cap.",
+        |source| {
+            source.cells.max_distance = 1.0;
+        },
+    );
+    let hash = "Use the integer hash in ports/, which is the same on every GPU.";
+    voronoi("the cells come from the sine hash", hash, |source| source.cells.hash = Hash::Sine);
+    let search = "Search as many squares as the scene asks for: an exact search looks two away, or three with Manhattan.";
+    voronoi("the Voronoi search covers only 3x3 squares", search, |source| {
+        source.cells.search = Search::ThreeByThree
+    });
+    voronoi("the Voronoi search covers only 2x2 squares", search, |source| {
+        source.cells.search = Search::TwoByTwo
+    });
+    let metric = "Measure distances with the scene's metric.";
+    voronoi("Voronoi distances are Euclidean", metric, |source| source.cells.metric = Metric::Euclidean);
+    voronoi("Voronoi distances are Manhattan", metric, |source| source.cells.metric = Metric::Manhattan);
+    voronoi("Voronoi distances are Chebyshev", metric, |source| source.cells.metric = Metric::Chebyshev);
+}
+
+fn waves(trials: &mut Trials) {
+    let Some(scene) = &trials.base.scene else { return };
+    trials.materials(
+        "a wave's direction is not normalised",
+        "Normalise each wave's direction before using it.",
+        |index, material| {
+            let waves = material.waves.iter_mut().zip(&scene.lengths.waves[index]);
+            waves.map(|(wave, length)| wave.direction *= length).count() > 0
+        },
+    );
+    trials.materials(
+        "a large time value has lost its precision in f32",
+        "Reduce time·speed + phase to one turn in double precision, before it reaches the shader.",
+        |_, material| {
+            // Left unreduced, as a frequency's worth of position is added to it in f32.
+            let unreduced = |phase: Phase| Phase {
+                angle: f64::from(scene.time as f32 * phase.speed as f32 + phase.angle as f32),
+                speed: 0.0,
+            };
+            scene.time.abs() > 1e3
+                && material.waves.iter_mut().map(|wave| wave.phase = unreduced(wave.phase)).count() > 0
+        },
+    );
+}
+
+fn colors(trials: &mut Trials) {
+    let changes = [("is not linearised", LINEARISE, unlinearised as fn(Vec3) -> Vec3)];
+    let shifts = SHIFTS.map(|shift| ("is shifted by one float, as by uniform padding", PADDING, shift));
+    type Colors = fn(&mut Material) -> Vec<&mut Vec3>;
+    let groups: [(_, Colors); 4] = [
+        ("the material's colour", |material| vec![&mut material.surface.color]),
+        ("the specular colour", |material| vec![&mut material.surface.specular]),
+        ("the colour of cells and ramps", |material| {
+            material
+                .paint
+                .iter_mut()
+                .chain(&mut material.glow)
+                .flat_map(|paint| &mut paint.stops)
+                .map(|stop| &mut stop.1)
+                .collect()
+        }),
+        ("every colour of the material", |material| {
+            let stops = material
+                .paint
+                .iter_mut()
+                .chain(&mut material.glow)
+                .flat_map(|paint| &mut paint.stops)
+                .map(|stop| &mut stop.1);
+            stops.chain([&mut material.surface.color, &mut material.surface.specular]).collect()
+        }),
+    ];
+    for (what, fix, change) in changes.into_iter().chain(shifts) {
+        for (name, group) in groups {
+            trials.materials(&format!("{name} {what}"), fix, |index, material| {
+                let changed = group(material)
+                    .into_iter()
+                    .map(|color| !std::mem::replace(color, change(*color)).abs_diff_eq(*color, 1e-4));
+                changed.filter(|&changed| changed).count() > 0 && index > 0
+            });
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Mistakes in the camera, the transforms, the lights and the state of draws.
+
+use super::Trials;
+use super::material::{SHIFTS, unlinearised};
+use crate::effects::lighting::Light;
+use crate::material::Transform;
+use crate::scene::Projection;
+use crate::{Cull, Scene, State};
+use glam::{DMat4, DVec3, Mat3, Vec3};
+
+pub fn try_all(trials: &mut Trials) {
+    let mut state = |name, fix, change: fn(&mut State)| {
+        trials.theory(name, fix, trials.base.with(|theory| theory.state = Some(change)))
+    };
+    state(
+        "the winding is reversed: front faces are culled",
+        "Swap the front face or the cull mode. Flipping y, or mirroring an object, also flips the winding.",
+        |state| state.cull = Cull::Front,
+    );
+    state("back faces are not culled", "Turn on back-face culling.", |state| state.cull = Cull::None);
+    state("the depth test is off", "Attach a depth buffer, and test with less-than.", |state| {
+        state.depth_test = crate::DepthTest::Always
+    });
+    if trials.base.scene.is_some() {
+        camera(trials);
+        transforms(trials);
+        lights(trials);
+    }
+}
+
+fn scene(trials: &mut Trials, name: &str, fix: &str, change: impl FnOnce(&mut Scene)) {
+    trials.theory(name, fix, trials.base.with_scene(change));
+}
+
+fn camera(trials: &mut Trials) {
+    for power in [-1.0, 1.0] {
+        scene(
+            trials,
+            "the field of view is on the wrong axis",
+            "fov_y is the full vertical angle; the aspect ratio scales x.",
+            |scene| {
+                let zoom = libm::pow(f64::from(scene.width) / f64::from(scene.height), power);
+                match &mut scene.camera.projection {
+                    Projection::Perspective { fov_y } => {
+                        *fov_y = 2.0 * libm::atan(libm::tan(fov_y.to_radians() / 2.0) * zoom).to_degrees()
+                    }
+                    Projection::Orthographic { size } => *size *= zoom,
+                }
+            },
+        );
+    }
+    scene(
+        trials,
+        "the projection has the depth range −1..1, so near things are clipped",
+        "Use a projection with depth from 0 to 1. Only OpenGL's default is −1..1.",
+        |scene| {
+            let (near, far) = (scene.camera.near, scene.camera.far);
+            let perspective = matches!(scene.camera.projection, Projection::Perspective { .. });
+            scene.camera.near =
+                if perspective { 2.0 * near * far / (near + far) } else { near.midpoint(far) };
+        },
+    );
+    let handedness = "Keep the scene's own world coordinates: set conventions = \"unity\" in the scene, and negate nothing.";
+    scene(trials, "the world has the other handedness: Z is negated", handedness, |scene| {
+        let flip = DVec3::new(1.0, 1.0, -1.0);
+        let camera = &mut scene.camera;
+        (camera.position, camera.target, camera.up) =
+            (camera.position * flip, camera.target * flip, camera.up * flip);
+        camera.left_handed ^= true;
+        for Light::Directional { to_light: vector, .. } | Light::Point { position: vector, .. } in
+            &mut scene.lights
+        {
+            vector.z = -vector.z;
+        }
+        let mirrored = |transform: &Transform| {
+            Transform::new(DMat4::from_scale(flip) * transform.world_from_object.as_dmat4())
+        };
+        scene.transforms = scene.transforms.iter().map(mirrored).collect();
+    });
+}
+
+fn transforms(trials: &mut Trials) {
+    let mut each = |name, fix, change: fn(&mut Transform)| {
+        scene(trials, name, fix, |scene| {
+            std::sync::Arc::make_mut(&mut scene.transforms).iter_mut().for_each(change)
+        });
+    };
+    each(
+        "normals are transformed without the inverse transpose",
+        "Transform normals by the inverse transpose of the model matrix, which differs from it under uneven scale.",
+        |transform| transform.normal_matrix = Mat3::from_mat4(transform.world_from_object),
+    );
+    each(
+        "normals are left in object space",
+        "Transform normals to the world, by the inverse transpose of the model matrix.",
+        |transform| {
+            transform.normal_matrix = Mat3::IDENTITY;
+        },
+    );
+    let fix = "Matrices here are lists of columns. HLSL's constructors take rows, and GLSL's and WGSL's take columns.";
+    each("the normal matrix is transposed: built from rows in place of columns", fix, |transform| {
+        transform.normal_matrix = transform.normal_matrix.transpose();
+    });
+    each("the model matrix is transposed: built from rows in place of columns", fix, |transform| {
+        let turned = Mat3::from_mat4(transform.world_from_object).transpose();
+        transform.world_from_object =
+            glam::Mat4::from_mat3_translation(turned, transform.world_from_object.w_axis.truncate());
+    });
+    each(
+        "the model and normal matrices are transposed: built from rows in place of columns",
+        fix,
+        |transform| {
+            let turned = Mat3::from_mat4(transform.world_from_object).transpose();
+            *transform = Transform::new(
+                glam::Mat4::from_mat3_translation(turned, transform.world_from_object.w_axis.truncate())
+                    .as_dmat4(),
+            );
+        },
+    );
+}
+
+fn lights(trials: &mut Trials) {
+    let mut directions = |name, fix, change: &dyn Fn(Vec3, f32) -> Vec3| {
+        scene(trials, name, fix, |scene| {
+            for (light, &length) in scene.lights.iter_mut().zip(&scene.lengths.lights) {
+                if let Light::Directional { to_light, .. } = light {
+                    *to_light = change(*to_light, length);
+                }
+            }
+        });
+    };
+    directions(
+        "the light's direction is not normalised",
+        "Normalise to_light before using it.",
+        &|unit, length| unit * length,
+    );
+    directions(
+        "the light's direction is reversed",
+        "to_light points from the surface towards the light.",
+        &|unit, _| -unit,
+    );
+    for shift in SHIFTS {
+        directions(
+            "the light's direction is shifted by one float, as by uniform padding",
+            super::material::PADDING,
+            &|unit, _| shift(unit),
+        );
+    }
+    let mut colors = |name: &str, fix, change: fn(Vec3) -> Vec3| {
+        scene(trials, &format!("the lights' colour {name}"), fix, |scene| {
+            for Light::Directional { color, .. } | Light::Point { color, .. } in &mut scene.lights {
+                *color = change(*color);
+            }
+        });
+        scene(trials, &format!("the ambient colour {name}"), fix, |scene| {
+            scene.ambient = change(scene.ambient)
+        });
+        scene(trials, &format!("the background colour {name}"), fix, |scene| {
+            scene.background = change(scene.background)
+        });
+    };
+    colors("is not linearised", super::material::LINEARISE, unlinearised);
+    for shift in SHIFTS {
+        colors("is shifted by one float, as by uniform padding", super::material::PADDING, shift);
+    }
+}

@@ -1,0 +1,148 @@
+//! Mistakes in how textures are uploaded.
+
+use super::Trials;
+use crate::Texture;
+use crate::material::Maps;
+use crate::math::*;
+use glam::{Vec3, Vec4};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// Picks some of a surface's textures.
+type Slots = fn(&mut Maps) -> Vec<&mut Arc<Texture>>;
+
+pub fn try_all(trials: &mut Trials) {
+    if trials.scope.is_none() {
+        let fix = "Upload every mip level, and sample with a trilinear filter.";
+        trials.theory("textures have no mipmaps", fix, trials.base.with(|theory| theory.without_mips = true));
+    }
+    let albedo: Slots = |maps| maps.texture.iter_mut().collect();
+    let normal_map: Slots = |maps| maps.normal_map.iter_mut().collect();
+    let both: Slots = |maps| maps.texture.iter_mut().chain(&mut maps.normal_map).collect();
+    let mut edit = |name, fix, slots: Slots, edit: fn(&Texture) -> Texture| {
+        let mut edited = HashMap::new();
+        trials.materials(name, fix, |_, material| {
+            let replace = |texture: &mut Arc<Texture>| {
+                *texture =
+                    edited.entry(Arc::as_ptr(texture)).or_insert_with(|| Arc::new(edit(texture))).clone();
+            };
+            material.maps_mut().flat_map(slots).map(replace).count() > 0
+        });
+    };
+    edit(
+        "the albedo texture is not decoded from sRGB",
+        "Give it an sRGB format, so that sampling returns linear light.",
+        albedo,
+        |texture| texture.edited(|_, texels| each(texels, encode)),
+    );
+    edit(
+        "the normal map is read as sRGB",
+        "Give it a linear (unorm) format. In Unity, set its type to Normal map.",
+        normal_map,
+        |texture| texture.edited(|_, texels| each(texels, decode)),
+    );
+    edit(
+        "the normal map's green channel is flipped",
+        "The map is +Y (OpenGL, Unity, glTF). Do not invert green; if you do not, check the sign of the tangent's w.",
+        normal_map,
+        |texture| texture.edited(|_, texels| texels.iter_mut().for_each(|texel| texel.y = 1.0 - texel.y)),
+    );
+    edit(
+        "the normal map's red channel is flipped",
+        "Red leans along the tangent, towards growing u.",
+        normal_map,
+        |texture| texture.edited(|_, texels| texels.iter_mut().for_each(|texel| texel.x = 1.0 - texel.x)),
+    );
+    edit(
+        "the normal map is not applied",
+        "Bind the normal map, and lean the normal by it.",
+        normal_map,
+        |texture| texture.edited(|_, texels| texels.fill(Vec4::splat(0.5))),
+    );
+    let upside_down = "v = 0 is a texture's bottom row, and most image files start at the top. Flip the rows, or v, just once.";
+    for (name, slots) in [
+        ("V is flipped: textures are upside down", both),
+        ("V is flipped in the albedo texture", albedo),
+        ("V is flipped in the normal map", normal_map),
+    ] {
+        edit(name, upside_down, slots, |texture| {
+            texture.edited(|width, texels| {
+                texels.reverse();
+                texels.chunks_mut(width).for_each(<[_]>::reverse);
+            })
+        });
+    }
+    edit(
+        "mips are averaged in gamma space",
+        "Average linear light when making mips, or upload the exported ones.",
+        albedo,
+        gamma_mips,
+    );
+    for slots in [albedo, both] {
+        edit(
+            "block compression is left on",
+            "Turn texture compression off for the capture.",
+            slots,
+            |texture| texture.edited(compress),
+        );
+    }
+}
+
+fn encode(linear: Float) -> Float {
+    srgb::encode_8(linear).to_int().to_float() / 255.0
+}
+
+fn decode(encoded: Float) -> Float {
+    select(encoded.gt(0.04045), pow((encoded + 0.055) / 1.055, 2.4), encoded / 12.92)
+}
+
+fn each(texels: &mut [Vec4], curve: fn(Float) -> Float) {
+    for texels in texels.chunks_mut(LANES) {
+        let lanes = Float4::from_fn(|lane| texels[lane % texels.len()]);
+        let curved = lanes.xyz().map(curve).extend(lanes.w);
+        texels.iter_mut().enumerate().for_each(|(lane, texel)| *texel = curved.lane(lane));
+    }
+}
+
+fn gamma_mips(texture: &Texture) -> Texture {
+    let mut above: Option<(usize, Vec<Vec4>)> = None;
+    texture.edited(|width, texels| {
+        match &above {
+            None => each(texels, encode),
+            Some((above_width, above)) => {
+                let at = |x: usize, y: usize| {
+                    above[y.min(above.len() / above_width - 1) * above_width + x.min(above_width - 1)]
+                };
+                for (index, texel) in texels.iter_mut().enumerate() {
+                    let (x, y) = (index % width * 2, index / width * 2);
+                    *texel = (at(x, y) + at(x + 1, y) + at(x, y + 1) + at(x + 1, y + 1)) / 4.0;
+                }
+            }
+        }
+        above = Some((width, texels.to_vec()));
+        each(texels, decode);
+    })
+}
+
+/// BC1 with the corners of each block's colour box as its two ends. Other encoders choose other ends.
+fn compress(width: usize, texels: &mut [Vec4]) {
+    const LEVELS: Vec3 = Vec3::new(31.0, 63.0, 31.0);
+    each(texels, encode);
+    for band in texels.chunks_mut(4 * width) {
+        for left in (0..width).step_by(4) {
+            let block = || {
+                (0..band.len() / width).flat_map(|y| (left..width.min(left + 4)).map(move |x| y * width + x))
+            };
+            let indices: Vec<_> = block().collect();
+            let colors = indices.iter().map(|&index| band[index].truncate());
+            let ends = [colors.clone().fold(Vec3::ONE, Vec3::min), colors.fold(Vec3::ZERO, Vec3::max)];
+            let [low, high] = ends.map(|end| (end * LEVELS).round() / LEVELS);
+            for index in indices {
+                let along =
+                    (band[index].truncate() - low).dot(high - low) / (high - low).length_squared().max(1e-9);
+                band[index] = low.lerp(high, (along * 3.0).round().clamp(0.0, 3.0) / 3.0).extend(1.0);
+            }
+        }
+    }
+    each(texels, decode);
+}

@@ -1,0 +1,141 @@
+//! What a capture may be a picture of: the reference, with any number of mistakes made in it.
+
+use super::area::{Area, pixels};
+use super::mistakes::shader::{Mistaken, Slip};
+use crate::math::srgb;
+use crate::{Frame, Image, Renderer, Result, Rules, Scene, State};
+use glam::Vec2;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Theory {
+    /// Absent when the reference is a user's own frame or a plain image.
+    pub scene: Option<Scene>,
+    /// The capture, with the mistakes undone that can be undone exactly.
+    pub capture: Arc<Image>,
+    /// Whether linear light was stored with no encoding.
+    pub unencoded: bool,
+    /// How far the picture has moved, in pixels.
+    pub shift: Vec2,
+    pub without_mips: bool,
+    /// A change to the state of every draw.
+    pub state: Option<fn(&mut State)>,
+    /// Mistakes in the shader, each with the number of its material, or none for all.
+    pub slips: Vec<(Slip, Option<usize>)>,
+}
+
+impl Theory {
+    /// That nothing is wrong.
+    pub fn new(scene: Option<&Scene>, capture: &Image) -> Self {
+        let (scene, capture) = (scene.cloned(), Arc::new(capture.clone()));
+        Self {
+            scene,
+            capture,
+            unencoded: false,
+            shift: Vec2::ZERO,
+            without_mips: false,
+            state: None,
+            slips: Vec::new(),
+        }
+    }
+
+    pub fn with(&self, change: impl FnOnce(&mut Self)) -> Self {
+        let mut theory = self.clone();
+        change(&mut theory);
+        theory
+    }
+
+    pub fn with_scene(&self, change: impl FnOnce(&mut Scene)) -> Self {
+        self.with(|theory| theory.scene.as_mut().map_or((), change))
+    }
+
+    fn frame<'a>(&self, scene: &'a Scene) -> Frame<'a> {
+        let mut frame = scene.empty_frame();
+        for draw in scene.draws() {
+            let applies = |material: Option<usize>| {
+                material.is_none_or(|index| scene.materials[index].0 == draw.material)
+            };
+            let slips: Vec<_> =
+                self.slips.iter().filter(|(_, material)| applies(*material)).map(|(slip, _)| *slip).collect();
+            if slips.is_empty() {
+                draw.record(&mut frame, |standard| standard);
+            } else {
+                draw.record(&mut frame, |standard| Mistaken::shader(slips, standard));
+            }
+        }
+        frame
+    }
+}
+
+/// What is drawn when a theory has no scene.
+pub enum Fixed<'a> {
+    Frame(Frame<'a>),
+    Image(&'a Image),
+}
+
+/// Draws theories.
+#[derive(Default)]
+pub struct Easel<'a> {
+    pub fixed: Option<Fixed<'a>>,
+    /// The pixels that have no ground truth. They are copied from the capture, and so always agree with it.
+    pub unknown: Vec<bool>,
+    renderer: Renderer,
+}
+
+impl<'a> Easel<'a> {
+    pub fn new(fixed: Option<Fixed<'a>>, unknown: Vec<bool>) -> Self {
+        Self { fixed, unknown, ..Self::default() }
+    }
+
+    pub fn draw(&mut self, theory: &Theory, rules: Rules, area: &Area) -> Result<Image> {
+        let mip_bias = if theory.without_mips { -64.0 } else { rules.mip_bias };
+        let rules = Rules { shift: rules.shift + theory.shift, mip_bias, ..rules };
+        let mut draw = |frame: &mut Frame| {
+            let states: Vec<_> = frame.draws.iter().map(|draw| draw.state).collect();
+            frame.rules = rules;
+            frame.draws.iter_mut().for_each(|draw| theory.state.map_or((), |change| change(&mut draw.state)));
+            let image = area.draw(&mut self.renderer, frame);
+            frame.draws.iter_mut().zip(states).for_each(|(draw, state)| draw.state = state);
+            image
+        };
+        let mut image = match (&theory.scene, &mut self.fixed) {
+            (Some(scene), _) => draw(&mut theory.frame(scene))?,
+            (None, Some(Fixed::Frame(frame))) => draw(frame)?,
+            (None, Some(Fixed::Image(image))) => shifted(image, theory.shift),
+            (None, None) => Image::clone(&theory.capture),
+        };
+        if theory.unencoded {
+            decode(&mut image);
+        }
+        let both = image.as_chunks_mut().0.iter_mut().zip(pixels(&theory.capture));
+        both.zip(&self.unknown)
+            .filter(|(_, unknown)| **unknown)
+            .for_each(|((drawn, captured), _)| *drawn = *captured);
+        Ok(image)
+    }
+}
+
+/// Turns sRGB codes into linear ones.
+pub fn decode(image: &mut Image) {
+    let table: [u8; 256] =
+        std::array::from_fn(|code| (srgb::decode(code as f64 / 255.0) * 255.0).round() as u8);
+    image.iter_mut().for_each(|code| *code = table[usize::from(*code)]);
+}
+
+/// Moves an image by whole or half pixels.
+fn shifted(image: &Image, shift: Vec2) -> Image {
+    if shift == Vec2::ZERO {
+        return image.clone();
+    }
+    let last = glam::IVec2::new(image.width() as i32 - 1, image.height() as i32 - 1);
+    let (low, high) = (shift.floor().as_ivec2(), shift.ceil().as_ivec2());
+    let offsets = [low, high, glam::ivec2(low.x, high.y), glam::ivec2(high.x, low.y)];
+    Image::from_fn(image.width(), image.height(), |x, y| {
+        let sources = offsets.map(|offset| {
+            (glam::ivec2(x as i32, y as i32) - offset).clamp(glam::IVec2::ZERO, last).as_uvec2()
+        });
+        image::Rgba([0, 1, 2, 3].map(|i| {
+            ((sources.iter().map(|at| u32::from(image[(at.x, at.y)][i])).sum::<u32>() + 2) / 4) as u8
+        }))
+    })
+}
