@@ -75,6 +75,7 @@ pub(super) trait Stages: Sync {
     fn vertex(&self, vertex: &Vertex, output: &mut dyn FnMut(&Float4, &[Float]));
     fn fragment(&self, varyings: &[Float], fragment: &Fragment) -> Float4;
     fn fields(&self) -> &'static [(&'static str, usize)];
+    fn reads(&self, varying: &str) -> bool;
     /// One bit for each component that the fragment stage reads, or for all that there are.
     fn components(&self, all: bool) -> u128;
 }
@@ -96,10 +97,14 @@ impl<S: Shader> Stages for S {
         S::Varyings::FIELDS
     }
 
+    fn reads(&self, varying: &str) -> bool {
+        Shader::reads(self, varying)
+    }
+
     fn components(&self, all: bool) -> u128 {
         let fields = S::Varyings::FIELDS.iter().rev();
         fields.fold(0, |bits, &(name, count)| {
-            (bits << count) | (u128::from(all || self.reads(name)) * ((1 << count) - 1))
+            (bits << count) | (u128::from(all || Shader::reads(self, name)) * ((1 << count) - 1))
         })
     }
 }

@@ -5,6 +5,7 @@
 mod bombing;
 mod captures;
 mod command;
+mod compare;
 mod conventions;
 mod coverage;
 mod export;

@@ -138,7 +138,13 @@ fn describe(
         samples: Vec::new(),
         vertices: vertices.map(Vec4::into),
         barycentrics: barycentrics(pass, fragment, vertices, lane).as_vec3().into(),
-        varyings: draw.shader.fields().iter().map(varying).collect(),
+        varyings: draw
+            .shader
+            .fields()
+            .iter()
+            .map(varying)
+            .filter(|varying| draw.shader.reads(varying.name))
+            .collect(),
         values: values
             .map(|note| Value {
                 name: note.name,

@@ -39,7 +39,7 @@ pub struct Covering {
     pub vertices: [[f32; 4]; 3],
     /// The perspective-correct weight of each of them at the pixel's centre.
     pub barycentrics: [f32; 3],
-    /// What the fragment stage was given.
+    /// The varyings that the fragment stage [reads](crate::Shader::reads).
     pub varyings: Vec<Varying>,
     /// What it [noted](crate::Fragment::note), in order. A name comes once for each time that it was noted.
     pub values: Vec<Value>,

@@ -17,7 +17,7 @@ macro_rules! value {
         impl<'de $($(, const $parameter: u32)+)?> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let (value, parse): (_, fn(&Value) -> Option<Self>) = (Value::deserialize(deserializer)?, $parse);
-                parse(&value).ok_or_else(|| D::Error::custom(format!("must be {}, not {value}", $expected)))
+                parse(&value).ok_or_else(|| D::Error::custom(format!("must be {}, not {:.60}", $expected, value.to_string())))
             }
         }
 
