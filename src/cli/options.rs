@@ -53,9 +53,12 @@ impl SceneOptions {
         self.set.iter().cloned().map(Ok).chain(shorthands).collect()
     }
 
-    pub fn open(&self, scene: &Path) -> Result<Scene> {
-        let scene = Scene::open_with(scene, &self.start()?)?;
+    pub fn open(&self, path: &Path) -> Result<Scene> {
+        let scene = Scene::open_with(path, &self.start()?)?;
         super::warn(scene.warnings());
+        if scene.draws().next().is_none() {
+            super::warn(&[format!("{}: has no [[object]], so there is only the background", path.display())]);
+        }
         Ok(scene)
     }
 }

@@ -67,12 +67,24 @@ pub fn blinn_phong(
 ) -> Reflected {
     let mut sum = Reflected { diffuse: Float3::ZERO, specular: Float3::ZERO };
     for light in lights {
-        let (to_light, color) = light.arriving(position);
-        let halfway = to_light + to_viewer;
-        sum.diffuse += color * max(dot(normal, to_light), 0.0);
-        // The power of the squared cosine, which saves a square root.
-        let facing = dot(normal, halfway).greater(0.0);
-        sum.specular += color * pow(saturate(facing * facing / dot(halfway, halfway)), 0.5 * exponent);
+        // Apart, so that a directional light's numbers stay uniform and take no registers.
+        if let Light::Directional { to_light, color } = *light {
+            sum.add(to_light.into(), color.into(), normal, to_viewer, exponent);
+        } else {
+            let (to_light, color) = light.arriving(position);
+            sum.add(to_light, color, normal, to_viewer, exponent);
+        }
     }
     sum
+}
+
+impl Reflected {
+    #[inline(always)]
+    fn add(&mut self, to_light: Float3, color: Float3, normal: Float3, to_viewer: Float3, exponent: Float) {
+        let halfway = to_light + to_viewer;
+        self.diffuse += color * max(dot(normal, to_light), 0.0);
+        // The power of the squared cosine, which saves a square root.
+        let facing = dot(normal, halfway).greater(0.0);
+        self.specular += color * pow(saturate(facing * facing / dot(halfway, halfway)), 0.5 * exponent);
+    }
 }

@@ -10,6 +10,7 @@ mod shape;
 mod stage;
 mod standard;
 mod steps;
+mod varyings;
 
 use crate::Texture;
 use crate::effects::bombing::Bombing;
@@ -18,9 +19,10 @@ pub use field::{Field, Source, VoronoiSource};
 use glam::{Vec2, Vec3};
 pub use place::{Place, Space};
 pub use stage::{Eye, Stage, Transform, World};
-pub use standard::{Interpolated, MATERIAL_VIEWS, Standard};
+pub use standard::{MATERIAL_VIEWS, Standard};
 use std::sync::Arc;
 pub use steps::{Finish, Reference, Steps};
+pub use varyings::Interpolated;
 
 /// What a surface looks like, and how it moves.
 #[derive(Clone, Default)]

@@ -1,12 +1,12 @@
 //! The shader that draws a [`Material`].
 
-use super::{
-    Finish, Layout, Maps, Material, Normals, Paint, Place, Reference, Source, Space, Stage, Steps, Surface,
-};
+use super::varyings::Needs;
+use super::{Finish, Interpolated, Maps, Material, Normals, Paint, Place, Reference, Stage, Steps, Surface};
 use crate::effects::bombing::Texels;
+use crate::effects::lighting::exponent;
 use crate::effects::ramp::ramp;
 use crate::math::*;
-use crate::{Fragment, Look, Shader, Vertex, varyings};
+use crate::{Fragment, Look, Shader, Vertex};
 use std::sync::Arc;
 
 /// The debug views of the standard shader: a name, and what it shows.
@@ -29,34 +29,6 @@ pub const MATERIAL_VIEWS: [(&str, &str); 16] = [
     ("bombing-weights", "the weights of the bombing taps"),
 ];
 
-varyings! {
-    /// The varyings of [`Standard`]. Only those that a material needs are stored and interpolated.
-    pub struct Interpolated {
-        /// The world position, displaced.
-        pub position: Float3,
-        /// The mesh's normal in the world.
-        pub normal: Float3,
-        /// The mesh's UV.
-        pub uv: Float2,
-        /// The mesh's tangent in the world.
-        pub tangent: Float3,
-        /// Its w.
-        pub tangent_sign: Float,
-        /// `cross(normal, tangent)·w`.
-        pub bitangent: Float3,
-        /// The world position before displacement.
-        pub rest: Float3,
-        /// The position's x and z in object space.
-        pub object_xz: Float2,
-        /// The object's x axis in the world.
-        pub object_x: Float3,
-        /// Its y axis.
-        pub object_y: Float3,
-        /// Its z axis.
-        pub object_z: Float3,
-    }
-}
-
 /// Draws instances with a material.
 #[derive(Clone)]
 pub struct Standard<'a, S = Reference> {
@@ -64,77 +36,32 @@ pub struct Standard<'a, S = Reference> {
     pub stage: Stage<'a>,
     material: Arc<Material>,
     needs: Needs,
+    /// That of the surface below any cover.
+    exponent: f32,
     steps: S,
 }
 
 impl<'a> Standard<'a> {
     /// The material should already be [at](Material::at) the frame's time.
     pub fn new(material: Arc<Material>, stage: Stage<'a>) -> Self {
-        Self { stage, needs: Needs::of(&material), material, steps: Reference }
+        let exponent = exponent(material.surface.smoothness).lane(0);
+        Self { stage, exponent, needs: Needs::of(&material), material, steps: Reference }
     }
 
     /// The same shader with some of its steps replaced. They may read any varying.
     pub fn with_steps<S: Steps>(self, steps: S) -> Standard<'a, S> {
-        Standard { stage: self.stage, material: self.material, needs: Needs::ALL, steps }
+        Standard {
+            stage: self.stage,
+            material: self.material,
+            needs: Needs::ALL,
+            exponent: self.exponent,
+            steps,
+        }
     }
 
     /// The material that it draws.
     pub fn material(&self) -> &Material {
         &self.material
-    }
-}
-
-/// Which varyings a material's fragment stage reads.
-#[derive(Clone, Copy)]
-struct Needs {
-    position: bool,
-    normal: bool,
-    uv: bool,
-    tangent: bool,
-    tangent_sign: bool,
-    bitangent: bool,
-    /// Otherwise the displaced position serves, because only its x and z are read and they have not moved.
-    rest: bool,
-    object: bool,
-}
-
-impl Needs {
-    const ALL: Self = Self {
-        position: true,
-        normal: true,
-        uv: true,
-        tangent: true,
-        tangent_sign: true,
-        bitangent: true,
-        rest: true,
-        object: true,
-    };
-
-    fn of(material: &Material) -> Self {
-        let lit = !material.unlit;
-        let analytic = lit && material.normals == Normals::Analytic && material.is_displaced();
-        let shaping: Vec<_> =
-            material.shaping_fields().filter(|_| analytic).flat_map(|field| field.leaves()).collect();
-        let fields: Vec<_> =
-            material.colouring_fields().flat_map(|field| field.leaves()).chain(shaping.clone()).collect();
-        let by_height = |field: &&super::Field| matches!(field.source, Source::Height { .. });
-        let lies_in = |space: Space| fields.iter().any(|field| field.space == space && !by_height(field));
-        let from_above = |maps: &Maps| matches!(maps.layout, Layout::BombedFromAbove(_));
-        let tangent = lit && material.maps().any(|maps| maps.normal_map.is_some() && !from_above(maps));
-        Self {
-            position: lit
-                || lies_in(Space::World)
-                || fields.iter().any(by_height)
-                || material.maps().any(from_above),
-            normal: lit && material.normals != Normals::Derivative,
-            uv: lies_in(Space::Uv) || !material.maps().all(from_above),
-            tangent,
-            tangent_sign: tangent && material.normals != Normals::Mesh,
-            bitangent: tangent && material.normals == Normals::Mesh,
-            rest: material.moves_sideways() && (analytic || lies_in(Space::World))
-                || shaping.iter().any(|field| field.space == Space::Uv || by_height(field)),
-            object: lies_in(Space::Object) || analytic && material.waves_in_object_space,
-        }
     }
 }
 
@@ -230,7 +157,7 @@ impl<S: Steps> Standard<'_, S> {
         Finish {
             albedo: mix(below.albedo, above.albedo, mask),
             normal: normalize(mix(below.normal, above.normal, mask)),
-            smoothness: mix(below.smoothness, above.smoothness, mask),
+            exponent: exponent(mix(material.surface.smoothness, cover.surface.smoothness, mask)),
             specular: mix(below.specular, above.specular, mask),
         }
     }
@@ -244,9 +171,13 @@ impl<S: Steps> Standard<'_, S> {
         place: &Place,
         fragment: &Fragment,
     ) -> Finish {
-        let Surface { color, smoothness, specular, normal_strength, .. } = *surface;
-        let mut finish =
-            Finish { albedo: color.into(), normal, smoothness: smoothness.into(), specular: specular.into() };
+        let Surface { color, specular, normal_strength, .. } = *surface;
+        let mut finish = Finish {
+            albedo: color.into(),
+            normal,
+            exponent: self.exponent.into(),
+            specular: specular.into(),
+        };
         if let Some((maps, texels)) = mapped {
             finish.albedo *= texels.color.xyz();
             if maps.normal_map.is_some() && (!self.material.unlit || fragment.is_watched()) {

@@ -14,8 +14,8 @@ pub struct Finish {
     pub albedo: Float3,
     /// The final unit normal.
     pub normal: Float3,
-    /// From 0 to 1.
-    pub smoothness: Float,
+    /// The specular [exponent](lighting::exponent).
+    pub exponent: Float,
     /// The linear colour of highlights.
     pub specular: Float3,
 }
@@ -121,8 +121,8 @@ pub trait Steps: Sync {
     /// The light that a point reflects, with its own colours applied. The ambient light is part of `diffuse`.
     #[inline(always)]
     fn light(&self, stage: &Stage, position: Float3, to_viewer: Float3, finish: &Finish) -> Reflected {
-        let exponent = lighting::exponent(finish.smoothness);
-        let light = lighting::blinn_phong(&stage.world.lights, position, finish.normal, to_viewer, exponent);
+        let light =
+            lighting::blinn_phong(&stage.world.lights, position, finish.normal, to_viewer, finish.exponent);
         Reflected {
             diffuse: (light.diffuse + stage.world.ambient) * finish.albedo,
             specular: light.specular * finish.specular,

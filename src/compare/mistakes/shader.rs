@@ -283,7 +283,7 @@ impl Steps for Mistaken {
                 } else {
                     dot(finish.normal, normalize(to_light + to_viewer))
                 };
-                let highlight = pow(saturate(cosine), crate::effects::lighting::exponent(finish.smoothness));
+                let highlight = pow(saturate(cosine), finish.exponent);
                 light.specular +=
                     color * finish.specular * highlight * if masked { saturate(facing) } else { Float::ONE };
             }
