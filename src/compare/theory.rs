@@ -1,7 +1,9 @@
 //! What a capture may be a picture of: the reference, with any number of mistakes made in it.
 
 use super::area::{Area, pixels};
+use super::mistakes::material::leaves;
 use super::mistakes::shader::{Mistaken, Slip};
+use crate::material::Source;
 use crate::math::srgb;
 use crate::{Frame, Image, Renderer, Result, Rules, Scene, State};
 use glam::Vec2;
@@ -99,6 +101,9 @@ impl<'a> Easel<'a> {
             image
         };
         let mut image = match (&theory.scene, &mut self.fixed) {
+            (Some(scene), _) if rules.texel_error != Vec2::ZERO => {
+                draw(&mut theory.frame(&raised(scene, rules.texel_error.y)))?
+            }
             (Some(scene), _) => draw(&mut theory.frame(scene))?,
             (None, Some(Fixed::Frame(frame))) => draw(frame)?,
             (None, Some(Fixed::Image(image))) => shifted(image, theory.shift),
@@ -113,6 +118,24 @@ impl<'a> Easel<'a> {
             .for_each(|((drawn, captured), _)| *drawn = *captured);
         Ok(image)
     }
+}
+
+/// The scene with an error in the texels that move vertices, which a frame's rules do not reach.
+fn raised(scene: &Scene, error: f32) -> Scene {
+    let mut scene = scene.clone();
+    for (_, material) in &mut scene.materials {
+        for field in material
+            .displace
+            .iter_mut()
+            .map(|displace| &mut displace.field)
+            .chain(&mut material.wave_strength)
+        {
+            leaves(field, &mut |leaf| {
+                leaf.bias += if matches!(leaf.source, Source::Texture(..)) { leaf.gain * error } else { 0.0 }
+            });
+        }
+    }
+    scene
 }
 
 /// Turns sRGB codes into linear ones.

@@ -122,7 +122,7 @@ impl Field {
             Source::Voronoi(source) => planar(source.value_and_gradient(p, place.fragment)),
             Source::Noise(noise) => planar(noise.value_and_gradient(p)),
             Source::Texture(texture, scroll) => {
-                planar(texture_slope(texture, p + scroll.fraction, level(texture, p, place)))
+                planar(texture_slope(texture, p + scroll.fraction, level(texture, p, place), place))
             }
             Source::Linear(direction) => planar((dot(p, *direction), (*direction).into())),
             Source::Height { level, gradient } => {
@@ -147,11 +147,16 @@ fn level(texture: &Texture, p: Float2, place: &Place) -> Float {
 }
 
 /// The red channel, and its differences across one texel of the level, which unlike its slope are continuous.
-fn texture_slope(texture: &Texture, uv: Float2, level: Float) -> (Float, Float2) {
+fn texture_slope(texture: &Texture, uv: Float2, level: Float, place: &Place) -> (Float, Float2) {
     let step = exp2(clamp(level, 0.0, (texture.level_count() - 1) as f32)) * (0.5 / texture.size());
     let red = |uv: Float2| texture.sample_level(uv, level).x;
     let difference = |half: Float2| red(uv + half) - red(uv - half);
-    (red(uv), float2(difference(float2(step.x, 0.0)), difference(float2(0.0, step.y))) / (step + step))
+    // The two ends of a difference may err in opposite ways.
+    let error = place.fragment.map_or(Vec2::ZERO, |fragment| 2.0 * fragment.rules().texel_error);
+    (
+        red(uv),
+        (float2(difference(float2(step.x, 0.0)), difference(float2(0.0, step.y))) + error) / (step + step),
+    )
 }
 
 impl VoronoiSource {

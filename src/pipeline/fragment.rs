@@ -153,8 +153,9 @@ impl<'a> Fragment<'a> {
         self.discarded.get()
     }
 
+    /// The choices under which the frame is drawn.
     #[inline(always)]
-    fn rules(&self) -> &Rules {
+    pub fn rules(&self) -> &Rules {
         &self.pass.frame.rules
     }
 

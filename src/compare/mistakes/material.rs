@@ -18,17 +18,16 @@ pub fn unlinearised(color: Vec3) -> Vec3 {
     color.as_dvec3().map(srgb::encode).as_vec3()
 }
 
-/// Calls `visit` with every field that is not a sum or a product.
-pub fn each_leaf(material: &mut Material, visit: &mut dyn FnMut(&mut Field)) {
-    fn within(field: &mut Field, visit: &mut dyn FnMut(&mut Field)) {
-        match &mut field.source {
-            Source::Sum(parts) | Source::Product(parts) => {
-                parts.iter_mut().for_each(|part| within(part, visit))
-            }
-            _ => visit(field),
-        }
+/// Calls `visit` with each part of a field that is not a sum or a product.
+pub fn leaves(field: &mut Field, visit: &mut dyn FnMut(&mut Field)) {
+    match &mut field.source {
+        Source::Sum(parts) | Source::Product(parts) => parts.iter_mut().for_each(|part| leaves(part, visit)),
+        _ => visit(field),
     }
-    material.fields_mut().for_each(|field| within(field, visit));
+}
+
+pub fn each_leaf(material: &mut Material, visit: &mut dyn FnMut(&mut Field)) {
+    material.fields_mut().for_each(|field| leaves(field, visit));
 }
 
 /// Changes every Voronoi field, and returns whether any is now different.
