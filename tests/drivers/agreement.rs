@@ -1,6 +1,7 @@
 //! The ports draw what the reference draws.
 
-use super::{LIMIT, far_pixels, lavapipe, open, scene};
+use super::{DRIVERS, LIMIT, far_pixels, lavapipe, open, open_large, scene};
+use goldrast::compare::{self, Verdict};
 use goldrast::export::{self, Language, Port};
 use goldrast::gpu::Gpu;
 use goldrast::image::{ImageBuffer, Luma};
@@ -116,21 +117,22 @@ fn the_exported_files_alone_draw_the_frame() {
     }
 }
 
-/// SwiftShader snaps to 1/16 pixel, so the limit does not hold for it. A scene's picture must be nearer to its
-/// own reference than to that of any other scene, or to its own upside down.
 #[test]
-#[ignore = "needs SwiftShader"]
-fn swiftshader_draws_every_built_in_scene() {
-    let gpu = Gpu::new(Some("swiftshader")).unwrap();
-    let references: Vec<_> = built_in().map(|(_, scene)| scene.render().unwrap()).collect();
-    for ((name, scene), reference) in built_in().zip(&references) {
-        let picture = draw(&gpu, &scene, Language::Wgsl);
-        let far = far_pixels(&picture, reference);
-        println!("{far:.3} {name}, on {}", gpu.name());
-        let flipped = goldrast::image::imageops::flip_vertical(reference);
-        let mut others =
-            references.iter().chain([&flipped]).filter(|it| it.dimensions() == picture.dimensions());
-        let is_nearest = others.all(|other| other == reference || far_pixels(&picture, other) > far);
-        assert!(is_nearest || SINE_HASH_SCENES.contains(&name.as_str()), "{name}");
+#[ignore = "needs lavapipe and SwiftShader"]
+fn compare_passes_every_built_in_scene_on_both_drivers() {
+    let mut false_alarms = Vec::new();
+    for driver in DRIVERS {
+        let gpu = Gpu::new(Some(driver)).unwrap();
+        for BuiltIn { name, .. } in BuiltIn::all() {
+            let scene = open_large(name);
+            let comparison = compare::scene(&scene, &draw(&gpu, &scene, Language::Wgsl)).unwrap();
+            let line = format!("{}: {name} / {driver}: {}", comparison.verdict, comparison.summary);
+            println!("{line}");
+            let right = if SINE_HASH_SCENES.contains(&name) { Verdict::Unverifiable } else { Verdict::Match };
+            if comparison.verdict != right {
+                false_alarms.push(line);
+            }
+        }
     }
+    assert!(false_alarms.is_empty(), "{false_alarms:#?}");
 }

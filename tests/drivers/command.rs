@@ -62,6 +62,21 @@ fn an_edited_shader_is_drawn_and_its_errors_have_its_lines() {
 
 #[test]
 #[ignore = "needs lavapipe"]
+fn comparing_exits_with_0_for_a_right_shader_and_1_for_a_wrong_one() {
+    let temporary = tempfile::tempdir().unwrap();
+    let folder = temporary.path();
+    assert_eq!(run(folder, "export waves -o port").0, 0);
+    let right = fs::read_to_string(folder.join("port/water.wgsl")).unwrap();
+    let wrong = right.replace("albedo *= tint;", "albedo *= tint * 0.5;");
+    for (shader, expected) in [(right, 0), (wrong, 1)] {
+        fs::write(folder.join("water.wgsl"), shader).unwrap();
+        let (status, messages) = run(folder, "gpu waves --adapter lavapipe --shader water.wgsl --compare");
+        assert_eq!(status, expected, "{messages}");
+    }
+}
+
+#[test]
+#[ignore = "needs lavapipe"]
 fn what_is_missing_is_named() {
     let folder = tempfile::tempdir().unwrap();
     for (line, environment, expected) in [

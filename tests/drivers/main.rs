@@ -4,6 +4,7 @@
 mod agreement;
 mod command;
 mod compilers;
+mod mistakes;
 
 use goldrast::gpu::Gpu;
 use goldrast::{Image, Scene};
@@ -11,6 +12,8 @@ use std::path::Path;
 
 /// The most pixels of a right render that may be far from the reference, in percent.
 const LIMIT: f64 = 0.2;
+
+const DRIVERS: [&str; 2] = ["lavapipe", "swiftshader"];
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -23,6 +26,13 @@ fn lavapipe() -> Gpu {
 /// A scene whose texture paths start at the project's `scenes`.
 fn scene(text: &str) -> Scene {
     Scene::parse(text, root().join("scenes")).unwrap()
+}
+
+/// A scene at its own size, but at least 256 pixels each way, from where `compare`'s rates hold.
+fn open_large(path_or_name: impl AsRef<Path>) -> Scene {
+    let mut scene = Scene::open(path_or_name).unwrap();
+    (scene.width, scene.height) = (scene.width.max(256), scene.height.max(256));
+    scene
 }
 
 fn open(path: impl AsRef<Path>) -> Image {
