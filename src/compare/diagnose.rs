@@ -98,16 +98,21 @@ impl<'a, 'e> Diagnosis<'a, 'e> {
 
     fn named(&mut self, base: &Theory) -> Result<Vec<Finding>> {
         let (mut best, mut failure): (Vec<(u64, Mistake)>, _) = (Vec::new(), Ok(()));
+        let negligible = self.error(base)? / 500;
         mistakes::try_all(base, &self.suspects.clone(), &mut |mistake| match self.error(&mistake.theory) {
-            // A later one must be clearly better to go before an earlier one.
             Ok(error) => {
+                // A later one must be clearly better to go before an earlier one.
                 best.insert(
                     best.partition_point(|(other, _)| *other <= error + error / 20 + 16),
                     (error, mistake),
                 );
                 best.truncate(FINALISTS);
+                error < negligible
             }
-            Err(error) => failure = Err(error),
+            Err(error) => {
+                failure = Err(error);
+                true
+            }
         });
         failure?;
         self.judge(base, best.into_iter().map(|(_, mistake)| mistake).collect(), ENOUGH)
@@ -171,6 +176,7 @@ pub fn image(reference: &Image, capture: &Image) -> Result<Vec<Cause>> {
         if let Some(error) = error.ok().filter(|&error| error < best.0) {
             best = (error, Some(mistake));
         }
+        best.0 == 0
     });
     let Some(Mistake { name, fix, theory }) = best.1 else { return Ok(Vec::new()) };
     let left = whole.error(&easel.draw(&theory, Rules::default(), &whole)?, &theory.capture, SLACK);

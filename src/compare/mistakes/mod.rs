@@ -21,18 +21,21 @@ pub struct Mistake {
     pub theory: Theory,
 }
 
-/// Is handed each mistake in turn, so that few of them hold their own textures at once.
+/// Is handed each mistake in turn, so that few hold their own textures at once. Returns whether to stop.
+type Attempt<'a> = dyn FnMut(Mistake) -> bool + 'a;
+
 pub struct Trials<'a> {
     /// What is taken to be wrong already.
     base: &'a Theory,
     /// The one material that has the mistake, or none for all.
     scope: Option<usize>,
-    attempt: &'a mut dyn FnMut(Mistake),
+    attempt: &'a mut Attempt<'a>,
+    settled: bool,
 }
 
 /// Tries every mistake. Those of a material are tried in all at once, and in each of the `suspects` alone.
-pub fn try_all(base: &Theory, suspects: &[usize], attempt: &mut dyn FnMut(Mistake)) {
-    let mut trials = Trials { base, scope: None, attempt };
+pub fn try_all<'a>(base: &'a Theory, suspects: &[usize], attempt: &'a mut Attempt<'a>) {
+    let mut trials = Trials { base, scope: None, attempt, settled: false };
     capture::try_all(&mut trials);
     spaces::try_all(&mut trials);
     let several = base.scene.as_ref().is_some_and(|scene| scene.materials.len() > 2);
@@ -45,8 +48,8 @@ pub fn try_all(base: &Theory, suspects: &[usize], attempt: &mut dyn FnMut(Mistak
 }
 
 /// Tries the mistakes that need nothing but two pictures.
-pub fn capture_only(base: &Theory, attempt: &mut dyn FnMut(Mistake)) {
-    capture::try_all(&mut Trials { base, scope: None, attempt });
+pub fn capture_only<'a>(base: &'a Theory, attempt: &'a mut Attempt<'a>) {
+    capture::try_all(&mut Trials { base, scope: None, attempt, settled: false });
 }
 
 impl Trials<'_> {
@@ -54,7 +57,7 @@ impl Trials<'_> {
         let material =
             self.scope.zip(self.base.scene.as_ref()).map(|(index, scene)| &scene.materials[index].0);
         let name = material.map_or(name.to_owned(), |material| format!("{name}, in material `{material}`"));
-        (self.attempt)(Mistake { name, fix: fix.to_owned(), theory });
+        self.settled = self.settled || (self.attempt)(Mistake { name, fix: fix.to_owned(), theory });
     }
 
     /// Whether any material in scope is such.
@@ -70,7 +73,8 @@ impl Trials<'_> {
         let mut changed = false;
         let theory = self.base.with_scene(|scene| {
             for (index, (_, material)) in scene.materials.iter_mut().enumerate() {
-                changed |= self.scope.is_none_or(|scope| scope == index) && change(index, material);
+                changed |=
+                    !self.settled && self.scope.is_none_or(|scope| scope == index) && change(index, material);
             }
         });
         if changed {
