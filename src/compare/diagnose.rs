@@ -6,7 +6,7 @@ use super::area::Area;
 use super::mistakes::{self, Mistake, parameters, patterns};
 use super::theory::{Easel, Fixed, Theory};
 use super::tolerance::Judgement;
-use super::{fit, raw_view};
+use super::{fit, materials_shown};
 use crate::report::Cause;
 use crate::{Image, Result, Rules, Scene};
 
@@ -89,7 +89,13 @@ impl<'a, 'e> Diagnosis<'a, 'e> {
 
     fn pattern(&self, base: &Theory, reference: &Image, judgement: &Judgement) -> Result<Vec<Cause>> {
         let Some(scene) = &base.scene else { return Ok(Vec::new()) };
-        Ok(Vec::from_iter(patterns::recognise(scene, reference, &base.capture, &judgement.excess)?))
+        Ok(Vec::from_iter(patterns::recognise(
+            scene,
+            self.suspects.first().copied(),
+            reference,
+            &base.capture,
+            &judgement.excess,
+        )?))
     }
 
     fn error(&mut self, theory: &Theory) -> Result<u64> {
@@ -150,13 +156,9 @@ impl Finding {
 
 /// The numbers of the two materials in whose pixels most of the error lies.
 fn suspects(scene: &Scene, judgement: &Judgement) -> Result<Vec<usize>> {
-    let number = |name: &str| scene.materials.iter().position(|(own, _)| own == name).unwrap_or_default();
-    let materials: Vec<_> = scene.draws().map(|draw| number(draw.material)).collect();
     let mut errors = vec![0u64; scene.materials.len()];
-    for (ids, &excess) in
-        raw_view(scene, "triangle")?.pixels().zip(judgement.excess.iter()).filter(|(ids, _)| ids[2] >= 0.0)
-    {
-        errors[materials[ids[2] as usize]] += u64::from(excess);
+    for (material, &excess) in materials_shown(scene)?.into_iter().zip(judgement.excess.iter()) {
+        material.into_iter().for_each(|material| errors[material] += u64::from(excess));
     }
     let mut ranked: Vec<_> = (0..errors.len()).filter(|&index| errors[index] > 0).collect();
     ranked.sort_by_key(|&index| std::cmp::Reverse(errors[index]));

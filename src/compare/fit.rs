@@ -4,6 +4,7 @@
 
 use super::area::{Area, Draw};
 use crate::{Derivatives, Image, Result, Rules};
+use glam::vec2;
 
 /// Vulkan's bounds on the mip level, around the Euclidean formula.
 const MIP_BIAS: std::ops::RangeInclusive<f32> = -0.5..=1.0;
@@ -24,6 +25,15 @@ pub fn rules(draw: &mut Draw, capture: &Image, area: &Area) -> Result<Rules> {
     improve(&|rules| rules)?;
     for (subpixel_bits, snap_before_clipping) in [(4, true), (4, false), (8, true), (6, false)] {
         improve(&|rules| Rules { subpixel_bits, snap_before_clipping, ..rules })?;
+    }
+    // A vertex that lies near half-way between two coarse steps may snap to either.
+    for nudge in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
+        improve(&|rules| Rules {
+            subpixel_bits: 4,
+            snap_before_clipping: true,
+            shift: nudge / 400.0,
+            ..rules
+        })?;
     }
     improve(&|rules| Rules { y_up: true, ..rules })?;
     improve(&|rules| Rules { derivatives: Derivatives::Coarse, ..rules })?;

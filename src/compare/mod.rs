@@ -163,3 +163,13 @@ fn raw_view(scene: &Scene, view: &str) -> Result<Image<f32>> {
     let (view, background) = (Some(view.to_owned()), glam::Vec4::NEG_ONE);
     Renderer::new().render(&Frame { view, background, samples: Samples::One, ..scene.frame() })
 }
+
+/// The number of the material at each pixel's centre, where anything is drawn.
+fn materials_shown(scene: &Scene) -> Result<Vec<Option<usize>>> {
+    let number = |name: &str| scene.materials.partition_point(|(own, _)| own.as_str() < name);
+    let materials: Vec<_> = scene.draws().map(|draw| number(draw.material)).collect();
+    Ok(raw_view(scene, "triangle")?
+        .pixels()
+        .map(|ids| (ids[2] >= 0.0).then(|| materials[ids[2] as usize]))
+        .collect())
+}

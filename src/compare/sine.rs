@@ -1,7 +1,7 @@
 //! Finds the pixels that depend on a sine hash, for which there is no ground truth.
 
+use super::materials_shown;
 use super::mistakes::material::{each_voronoi, layouts};
-use super::raw_view;
 use crate::effects::bombing::Method;
 use crate::effects::voronoi::Hash;
 use crate::material::{Layout, Material};
@@ -52,10 +52,8 @@ pub fn unknown_pixels(scene: &Scene) -> Result<Vec<bool>> {
                     (displace.field.bias + displace.field.gain * step as f32 / 5.0, 0.0)
             })
             .count();
-        let affected: Vec<_> =
-            moved.draws().map(|draw| names.iter().any(|name| name == draw.material)).collect();
-        for (unknown, ids) in unknown.iter_mut().zip(raw_view(&moved, "triangle")?.pixels()) {
-            *unknown |= ids[2] >= 0.0 && affected[ids[2] as usize];
+        for (unknown, material) in unknown.iter_mut().zip(materials_shown(&moved)?) {
+            *unknown |= material.is_some_and(|material| names.contains(&scene.materials[material].0));
         }
         if count == 0 {
             break;

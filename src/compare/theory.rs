@@ -61,7 +61,7 @@ impl Theory {
                 self.slips.iter().filter(|(_, material)| applies(*material)).map(|(slip, _)| *slip).collect();
             if slips.is_empty() {
                 draw.record(&mut frame, |standard| standard);
-            } else {
+            } else if !slips.contains(&Slip::NotDrawn) {
                 draw.record(&mut frame, |standard| Mistaken::shader(slips, standard));
             }
         }

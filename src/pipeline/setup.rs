@@ -53,8 +53,10 @@ impl Viewport {
 
     /// The clip-space position that lies exactly on the nearest step, however far out or behind it is.
     pub fn snapped(&self, clip: DVec4) -> DVec4 {
-        let scale = self.steps_per_unit.as_dvec2() / clip.w;
-        ((clip.xy() * scale).map(f64::round_ties_even) / scale).extend(clip.z).extend(clip.w)
+        let (scale, shift) = (self.steps_per_unit.as_dvec2() / clip.w, self.shift_in_steps.as_dvec2());
+        (((clip.xy() * scale + shift).map(f64::round_ties_even) - shift) / scale)
+            .extend(clip.z)
+            .extend(clip.w)
     }
 
     /// Snapped x and y, depth and 1/w. The first three are in range whatever the input.

@@ -3,6 +3,7 @@
 use super::Trials;
 use crate::Image;
 use crate::compare::theory::{Theory, decode};
+use crate::math::srgb;
 use glam::vec2;
 use image::imageops::{flip_horizontal_in_place, flip_vertical_in_place, rotate180_in_place};
 use std::sync::Arc;
@@ -64,6 +65,14 @@ pub fn try_all(trials: &mut Trials) {
         let (names, fixes): (Vec<_>, Vec<_>) = set.iter().map(|&(name, fix, _)| (name, fix)).unzip();
         let theory = trials.base.with(|theory| set.iter().for_each(|(.., make)| make(theory)));
         trials.theory(&names.join(", and "), &fixes.join(" "), theory);
+    }
+    if trials.base.scene.is_some() {
+        // When the shader encodes, the cleared background is still encoded only once.
+        let (name, fix, make) = ENCODINGS[0];
+        let darker = trials
+            .base
+            .with_scene(|scene| scene.background = scene.background.as_dvec3().map(srgb::decode).as_vec3());
+        trials.theory(name, fix, darker.with(make));
     }
     for (size, name) in [(0.5, "half a pixel"), (1.0, "one pixel")] {
         for (x, y) in (-1..2)

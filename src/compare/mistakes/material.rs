@@ -1,7 +1,6 @@
 //! Mistakes that amount to another material.
 
 use super::Trials;
-use crate::effects::time::Phase;
 use crate::effects::voronoi::{Hash, Metric, Search};
 use crate::material::{Field, Layout, Material, Normals, Source, VoronoiSource};
 use crate::math::srgb;
@@ -11,8 +10,9 @@ pub const LINEARISE: &str =
     "A colour picker's numbers are sRGB: decode them to linear light before they reach the shader.";
 pub const PADDING: &str =
     "A float3 is aligned to 16 bytes in a uniform block. Make the host's struct match the shader's.";
-/// A vector that is read one float late, or early.
-pub const SHIFTS: [fn(Vec3) -> Vec3; 2] = [|v| vec3(v.y, v.z, 0.0), |v| vec3(0.0, v.x, v.y)];
+/// A vector that is read one float late, ending with a likely neighbour, or one float early.
+pub const SHIFTS: [fn(Vec3) -> Vec3; 3] =
+    [|v| vec3(v.y, v.z, 0.0), |v| vec3(v.y, v.z, 1.0), |v| vec3(0.0, v.x, v.y)];
 
 pub fn unlinearised(color: Vec3) -> Vec3 {
     color.as_dvec3().map(srgb::encode).as_vec3()
@@ -99,7 +99,7 @@ fn cells(trials: &mut Trials) {
         |source| source.squared = true,
     );
     voronoi(
-        "Voronoi distances are capped at 1",
+        "the Voronoi search has a distance cap of 1",
         "Start the search with distances far above 1, so that there is no distance cap.",
         |source| {
             source.cells.max_distance = 1.0;
@@ -128,19 +128,6 @@ fn waves(trials: &mut Trials) {
         |index, material| {
             let waves = material.waves.iter_mut().zip(&scene.lengths.waves[index]);
             waves.map(|(wave, length)| wave.direction *= length).count() > 0
-        },
-    );
-    trials.materials(
-        "a large time value has lost its precision in f32",
-        "Reduce time·speed + phase to one turn in double precision, before it reaches the shader.",
-        |_, material| {
-            // Left unreduced, as a frequency's worth of position is added to it in f32.
-            let unreduced = |phase: Phase| Phase {
-                angle: f64::from(scene.time as f32 * phase.speed as f32 + phase.angle as f32),
-                speed: 0.0,
-            };
-            scene.time.abs() > 1e3
-                && material.waves.iter_mut().map(|wave| wave.phase = unreduced(wave.phase)).count() > 0
         },
     );
 }

@@ -47,6 +47,12 @@ fn visit_all(scene: &mut Scene, suspects: &[usize], visit: &mut Visitor) {
             }
         }
     }
+    let mut factor = [1.0];
+    visit("every specular exponent multiplied by", &mut factor);
+    scene
+        .materials
+        .iter_mut()
+        .for_each(|(_, material)| material.surface.smoothness += libm::log2(factor[0]) as f32 / 10.0);
     for &index in suspects {
         let (name, material) = &mut scene.materials[index];
         visit_material(material, &mut |key, values| visit(&format!("{key} of material `{name}`"), values));
@@ -204,6 +210,9 @@ fn describe(Fit { name, values, .. }: &Fit, theory: Theory) -> Mistake {
             format!("matches at time {value}"),
             "Fix the clock at the scene's time for the capture, or pass --time.".to_owned(),
         ),
+        "every specular exponent multiplied by" => {
+            (format!("matches with {key} {value}"), "The exponent is 2^(10·smoothness + 1).".to_owned())
+        }
         "smoothness" => (
             format!(
                 "matches with smoothness {value}{owner}, which is a specular exponent of {:.1}",

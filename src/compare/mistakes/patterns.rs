@@ -3,7 +3,7 @@
 
 use super::material::{each_leaf, each_voronoi, layouts};
 use crate::compare::area::{difference, pixels};
-use crate::compare::raw_view;
+use crate::compare::{materials_shown, raw_view};
 use crate::material::{Layout, Source};
 use crate::report::Cause;
 use crate::{Image, Result, Scene};
@@ -12,61 +12,129 @@ use image::GrayImage;
 /// The share of the error that must lie where a cause says.
 const CONFINED: f64 = 0.95;
 
+const NEGATIVE: (&str, &str) = (
+    "cells are wrong at negative coordinates: fmod, % or truncation, or a cast to unsigned",
+    "Take the cell with floor and the rest with p − floor(p). Cast to a signed integer before an unsigned one.",
+);
+/// From this many seconds on, an `f32` time can be coarse enough to show.
+const LARGE_TIME: f64 = 1e3;
+const IMPRECISE_TIME: (&str, &str) = (
+    "a large time value has lost its precision in f32",
+    "Reduce time·speed to one turn, or to a whole cell and a fraction, in double precision before it reaches the shader.",
+);
+const OTHER_HASH: (&str, &str) = (
+    "the random pattern is another one, as from a sine hash",
+    "Use the integer hash in ports/, with the scene's seed. It is the same on every GPU.",
+);
+
+/// `suspect` is the material that has most of the error.
 pub fn recognise(
     scene: &Scene,
+    suspect: Option<usize>,
     reference: &Image,
     capture: &Image,
     excess: &GrayImage,
 ) -> Result<Option<Cause>> {
+    if let Some(cause) = imprecise_time(scene, reference, capture, excess)? {
+        return Ok(Some(cause));
+    }
+    let shown = materials_shown(scene)?;
+    // A period would hide which cells are negative.
+    let mut unwrapped = scene.clone();
+    for (_, material) in &mut unwrapped.materials {
+        each_voronoi(material, |source| source.cells.period = None);
+    }
     for (cell_view, presence_view) in [("voronoi-cell", "f2"), ("bombing-cell", "bombing-weights")] {
-        let (cells, presence) = (raw_view(scene, cell_view)?, raw_view(scene, presence_view)?);
-        let has_cells: Vec<_> = presence.pixels().map(|pixel| pixel[0] + pixel[1] + pixel[2] > 0.0).collect();
-        let lowest: Vec<_> = cells.pixels().map(|cell| cell[0].min(cell[1])).collect();
-        // The share of all the error, and the share of wrong pixels, among the cells that `chosen` picks.
-        let tally = |chosen: fn(f32) -> bool| {
-            let within =
-                excess.iter().zip(&has_cells).zip(&lowest).filter(|((_, has), cell)| **has && chosen(**cell));
-            let [count, wrong, error] = within.fold([0.0; 3], |[count, wrong, error], ((&excess, _), _)| {
-                [count + 1.0, wrong + f64::from(excess > 0), error + f64::from(excess)]
-            });
-            (
-                count / excess.len() as f64,
-                wrong / count,
-                error / excess.iter().map(|&excess| f64::from(excess)).sum::<f64>(),
-            )
+        let (cells, presence) = (raw_view(&unwrapped, cell_view)?, raw_view(scene, presence_view)?);
+        // The excess of each pixel that has cells, the lower of its cell's numbers, and whether it is the suspect's.
+        let has_cells = presence.pixels().map(|pixel| pixel[0] + pixel[1] + pixel[2] > 0.0);
+        let all =
+            excess.iter().zip(cells.pixels()).zip(&shown).zip(has_cells).filter(|(_, has_cells)| *has_cells);
+        let points: Vec<_> = all
+            .map(|(((&excess, cell), &material), _)| (excess, cell[0].min(cell[1]), material == suspect))
+            .collect();
+        let total: f64 = excess.iter().map(|&excess| f64::from(excess)).sum();
+        let error_below = |limit: f32| {
+            points.iter().filter(|point| point.1 < limit).map(|point| f64::from(point.0)).sum::<f64>() / total
         };
-        // A cell's search reaches into the squares around it.
-        let ((_, negative_wrong, negative_error), (positive_share, positive_wrong, _)) =
-            (tally(|cell| cell < 2.0), tally(|cell| cell >= 2.0));
-        if negative_error > CONFINED
-            && positive_share > 0.002
-            && positive_wrong < 0.1 * negative_wrong
-            && negative_wrong > 0.01
+        // How many of the suspect's pixels are on one side of zero, and the share of them that is wrong.
+        let side = |negative: bool| {
+            let own = points.iter().filter(|point| point.2 && (point.1 < 0.0) == negative);
+            (own.clone().count(), own.clone().filter(|point| point.0 > 0).count() as f64 / own.count() as f64)
+        };
+        let ((_, negative_wrong), (positive_count, positive_wrong)) = (side(true), side(false));
+        // A search, or a tap, reaches into the squares around its own.
+        let (near_negative, anywhere) = (error_below(2.0), error_below(f32::INFINITY));
+        let is_control = positive_count > excess.len() / 500;
+        let cause = |parts: &[(&str, &str)], explains: f64| {
+            let (names, fixes): (Vec<_>, Vec<_>) = parts.iter().copied().unzip();
+            Ok(Some(Cause {
+                name: names.join("; or else "),
+                fix: fixes.join(" "),
+                explains: explains as f32,
+            }))
+        };
+        if near_negative > CONFINED
+            && is_control
+            && negative_wrong > 0.03
+            && positive_wrong < 0.5 * negative_wrong
         {
-            return Ok(Some(Cause {
-                name: "cells are wrong at negative coordinates: fmod, % or truncation, or a cast to unsigned".to_owned(),
-                fix: "Take the cell with floor and the rest with p − floor(p). Cast to a signed integer before an unsigned one.".to_owned(),
-                explains: negative_error as f32,
-            }));
+            return cause(&[NEGATIVE], near_negative);
         }
-        let (_, _, error) = tally(|_| true);
-        if error > CONFINED && is_another_pattern(scene, reference, capture, cell_view == "voronoi-cell")? {
-            return Ok(Some(Cause {
-                name: "the random pattern is another one, as from a sine hash".to_owned(),
-                fix: "Use the integer hash in ports/, with the scene's seed. It is the same on every GPU."
-                    .to_owned(),
-                explains: error as f32,
-            }));
+        if anywhere > CONFINED && is_another_pattern(scene, reference, capture, cell_view == "voronoi-cell")?
+        {
+            // With no positive cell in sight, the two look the same.
+            return if is_control {
+                cause(&[OTHER_HASH], anywhere)
+            } else {
+                cause(&[OTHER_HASH, NEGATIVE], anywhere)
+            };
         }
     }
     Ok(None)
 }
 
+/// An `f32` time is wrong by some of its last bits, and each driver's sine adds errors of its own. So the error
+/// lies where a few such steps of time change the picture, and is no larger than they make it.
+fn imprecise_time(
+    scene: &Scene,
+    reference: &Image,
+    capture: &Image,
+    excess: &GrayImage,
+) -> Result<Option<Cause>> {
+    if scene.time.abs() < LARGE_TIME {
+        return Ok(None);
+    }
+    let (mut moves, mut most) = (vec![false; excess.len()], 0.0f64);
+    for steps in [-4.0, -1.0, -0.3, 0.3, 1.0, 4.0] {
+        let mut later = scene.clone();
+        later.time *= 1.0 + steps * f64::from(f32::EPSILON);
+        let later = later.render()?;
+        moves
+            .iter_mut()
+            .zip(pixels(&later).iter().zip(pixels(reference)))
+            .for_each(|(moves, (a, b))| *moves |= a != b);
+        most = most.max(distance(&later, reference));
+    }
+    let sum = |all: bool| {
+        excess
+            .iter()
+            .zip(&moves)
+            .filter(|(_, moves)| all || **moves)
+            .map(|(&excess, _)| f64::from(excess))
+            .sum::<f64>()
+    };
+    let (explains, (name, fix)) = (sum(false) / sum(true), IMPRECISE_TIME);
+    let fits = explains > CONFINED && distance(capture, reference) < most;
+    Ok(fits.then(|| Cause { name: name.to_owned(), fix: fix.to_owned(), explains: explains as f32 }))
+}
+
+fn distance(a: &Image, b: &Image) -> f64 {
+    pixels(a).iter().zip(pixels(b)).map(|(a, b)| f64::from(difference(a, b))).sum()
+}
+
 /// Whether the capture is as far from the reference as another seed is, and has the same colours overall.
 fn is_another_pattern(scene: &Scene, reference: &Image, capture: &Image, voronoi: bool) -> Result<bool> {
-    let distance = |a: &Image, b: &Image| {
-        pixels(a).iter().zip(pixels(b)).map(|(a, b)| f64::from(difference(a, b))).sum::<f64>()
-    };
     // The whole scene may have the other hash, or just one material.
     for scope in std::iter::once(None).chain((1..scene.materials.len()).take(4).map(Some)) {
         let mut reseeded = scene.clone();

@@ -24,6 +24,7 @@ pub enum Slip {
     SpecularMasked,
     DiffuseNotClamped,
     CameraTransposed,
+    NotDrawn,
 }
 
 pub fn try_all(trials: &mut Trials) {
@@ -34,7 +35,11 @@ pub fn try_all(trials: &mut Trials) {
     let bumpy: fn(&Material) -> bool = |material| material.maps().any(|maps| maps.normal_map.is_some());
     let bombed: fn(&Material) -> bool =
         |material| material.maps().any(|maps| !matches!(maps.layout, Layout::Tiled { .. }));
+    let never: fn(&Material) -> bool = |_| false;
     let any: fn(&Material) -> bool = |_| true;
+    // One material alone with a transposed camera would look just as if it were left out.
+    let (alone, together): (fn(&Material) -> bool, _) =
+        if trials.scope.is_some() { (any, never) } else { (never, any) };
     let anisotropy = "Turn anisotropic filtering off for the capture: each vendor does it differently.";
     let rows = "Matrices here are lists of columns. HLSL's constructors take rows, and GLSL's and WGSL's take columns.";
     let slips = [
@@ -97,8 +102,14 @@ pub fn try_all(trials: &mut Trials) {
         (SpecularMasked, lit, "highlights are masked by n·L", "Specular light is not multiplied by n·L."),
         (DiffuseNotClamped, lit, "n·L is not clamped", "Use max(n·L, 0)."),
         (
+            NotDrawn,
+            alone,
+            "nothing is drawn",
+            "Check that these draws are submitted, that their shader compiles, and their matrices.",
+        ),
+        (
             CameraTransposed,
-            any,
+            together,
             "the view-projection matrix is transposed: built from rows in place of columns",
             rows,
         ),

@@ -60,23 +60,38 @@ fn camera(trials: &mut Trials) {
                 if perspective { 2.0 * near * far / (near + far) } else { near.midpoint(far) };
         },
     );
-    let handedness = "Keep the scene's own world coordinates: set conventions = \"unity\" in the scene, and negate nothing.";
-    scene(trials, "the world has the other handedness: Z is negated", handedness, |scene| {
-        let flip = DVec3::new(1.0, 1.0, -1.0);
-        let camera = &mut scene.camera;
-        (camera.position, camera.target, camera.up) =
-            (camera.position * flip, camera.target * flip, camera.up * flip);
-        camera.left_handed ^= true;
-        for Light::Directional { to_light: vector, .. } | Light::Point { position: vector, .. } in
-            &mut scene.lights
-        {
-            vector.z = -vector.z;
-        }
-        let mirrored = |transform: &Transform| {
-            Transform::new(DMat4::from_scale(flip) * transform.world_from_object.as_dmat4())
+    let fix = "Keep the scene's own world coordinates, and negate nothing. For Unity, set conventions = \"unity\" in the scene.";
+    for (axis, flip) in [("Z", DVec3::new(1.0, 1.0, -1.0)), ("X", DVec3::new(-1.0, 1.0, 1.0))] {
+        let mirror_objects = |scene: &mut Scene| {
+            let mirrored = |transform: &Transform| {
+                Transform::new(DMat4::from_scale(flip) * transform.world_from_object.as_dmat4())
+            };
+            scene.transforms = scene.transforms.iter().map(mirrored).collect();
         };
-        scene.transforms = scene.transforms.iter().map(mirrored).collect();
-    });
+        scene(
+            trials,
+            &format!("the objects have the other handedness: {axis} is negated"),
+            fix,
+            mirror_objects,
+        );
+        scene(
+            trials,
+            &format!("the whole world has the other handedness: {axis} is negated"),
+            fix,
+            |scene| {
+                let camera = &mut scene.camera;
+                (camera.position, camera.target, camera.up) =
+                    (camera.position * flip, camera.target * flip, camera.up * flip);
+                camera.left_handed ^= true;
+                for Light::Directional { to_light: vector, .. } | Light::Point { position: vector, .. } in
+                    &mut scene.lights
+                {
+                    *vector *= flip.as_vec3();
+                }
+                mirror_objects(scene);
+            },
+        );
+    }
 }
 
 fn transforms(trials: &mut Trials) {

@@ -5,6 +5,7 @@ use crate::Texture;
 use crate::material::Maps;
 use crate::math::*;
 use glam::{Vec3, Vec4};
+use rayon::prelude::*;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -78,13 +79,12 @@ pub fn try_all(trials: &mut Trials) {
         albedo,
         gamma_mips,
     );
-    for slots in [albedo, both] {
-        edit(
-            "block compression is left on",
-            "Turn texture compression off for the capture.",
-            slots,
-            |texture| texture.edited(compress),
-        );
+    let encoders: [fn(&Texture) -> Texture; 2] =
+        [|texture| compressed(texture, box_corners), |texture| compressed(texture, extremes)];
+    for (slots, encoder) in
+        [albedo, both].into_iter().flat_map(|slots| encoders.map(|encoder| (slots, encoder)))
+    {
+        edit("block compression is left on", "Turn texture compression off for the capture.", slots, encoder);
     }
 }
 
@@ -124,25 +124,35 @@ fn gamma_mips(texture: &Texture) -> Texture {
     })
 }
 
-/// BC1 with the corners of each block's colour box as its two ends. Other encoders choose other ends.
-fn compress(width: usize, texels: &mut [Vec4]) {
+fn box_corners(colors: &[Vec3]) -> [Vec3; 2] {
+    [colors.iter().copied().fold(Vec3::ONE, Vec3::min), colors.iter().copied().fold(Vec3::ZERO, Vec3::max)]
+}
+
+/// The two colours that are furthest apart.
+fn extremes(colors: &[Vec3]) -> [Vec3; 2] {
+    let pairs = colors.iter().enumerate().flat_map(|(i, &a)| colors[i..].iter().map(move |&b| [a, b]));
+    pairs.max_by_key(|[a, b]| a.distance_squared(*b).to_bits()).unwrap_or_default()
+}
+
+/// BC1, with the two ends that `ends` picks for each block's colours.
+fn compressed(texture: &Texture, ends: fn(&[Vec3]) -> [Vec3; 2]) -> Texture {
     const LEVELS: Vec3 = Vec3::new(31.0, 63.0, 31.0);
-    each(texels, encode);
-    for band in texels.chunks_mut(4 * width) {
-        for left in (0..width).step_by(4) {
-            let block = || {
-                (0..band.len() / width).flat_map(|y| (left..width.min(left + 4)).map(move |x| y * width + x))
-            };
-            let indices: Vec<_> = block().collect();
-            let colors = indices.iter().map(|&index| band[index].truncate());
-            let ends = [colors.clone().fold(Vec3::ONE, Vec3::min), colors.fold(Vec3::ZERO, Vec3::max)];
-            let [low, high] = ends.map(|end| (end * LEVELS).round() / LEVELS);
-            for index in indices {
-                let along =
-                    (band[index].truncate() - low).dot(high - low) / (high - low).length_squared().max(1e-9);
-                band[index] = low.lerp(high, (along * 3.0).round().clamp(0.0, 3.0) / 3.0).extend(1.0);
+    let curve = |texels: &mut [Vec4], curve| (!texture.is_data()).then(|| each(texels, curve));
+    texture.edited(|width, texels| {
+        curve(texels, encode);
+        texels.par_chunks_mut(4 * width).for_each(|band| {
+            let (rows, mut colors) = (band.len() / width, Vec::new());
+            for left in (0..width).step_by(4) {
+                let block = (0..rows).flat_map(|y| (left..width.min(left + 4)).map(move |x| y * width + x));
+                colors.clear();
+                colors.extend(block.clone().map(|index| band[index].truncate()));
+                let [low, high] = ends(&colors).map(|end| (end * LEVELS).round() / LEVELS);
+                for (index, color) in block.zip(&colors) {
+                    let along = (color - low).dot(high - low) / (high - low).length_squared().max(1e-9);
+                    band[index] = low.lerp(high, (along * 3.0).round().clamp(0.0, 3.0) / 3.0).extend(1.0);
+                }
             }
-        }
-    }
-    each(texels, decode);
+        });
+        curve(texels, decode);
+    })
 }

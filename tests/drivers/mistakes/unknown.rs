@@ -22,7 +22,7 @@ pub const MISTAKES: &[Mistake] = &[
         ("max(dot(normal, light.to_light), 0.0)", "(0.5 + 0.5 * dot(normal, light.to_light))"),
     ])),
     Mistake("linear lines", UNKNOWN, &["pond", "voronoi"], Text(&[("t * t * (3.0 - 2.0 * t)", "t")])),
-    Mistake("an object left out", UNKNOWN, SCENES, Data(|it| drop(it.draws.pop()))),
+    Mistake("an object left out", "nothing is drawn", SCENES, Data(|it| drop(it.draws.pop()))),
     Mistake("an object nudged", UNKNOWN, SCENES, Data(edits::nudge_last_object)),
 ];
 
