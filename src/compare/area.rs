@@ -60,6 +60,19 @@ impl Area {
         Ok(image)
     }
 
+    /// An image that has the pixels which `pixel` gives within the area.
+    pub fn paint(&self, pixel: impl Fn(u32, u32) -> [u8; 4] + Sync) -> Image {
+        let (mut image, columns) = (Image::new(self.width, self.height), self.width.div_ceil(SIDE) as usize);
+        image.as_chunks_mut().0.par_chunks_mut(self.width as usize).enumerate().for_each(|(y, row)| {
+            let squares =
+                row.chunks_mut(SIDE as usize).zip(0..).zip(&self.chosen[y / SIDE as usize * columns..]);
+            for ((row, column), _) in squares.filter(|(_, chosen)| **chosen) {
+                row.iter_mut().zip(column * SIDE..).for_each(|(own, x)| *own = pixel(x, y as u32));
+            }
+        });
+        image
+    }
+
     /// How far apart two images are here: the sum of their differences beyond `slack` codes.
     pub fn error(&self, a: &Image, b: &Image, slack: u8) -> u64 {
         let squares = self.chosen.par_iter().enumerate().filter(|(_, chosen)| **chosen);

@@ -7,6 +7,7 @@ use crate::material::Source;
 use crate::math::srgb;
 use crate::{Frame, Image, Renderer, Result, Rules, Scene, State};
 use glam::Vec2;
+use rayon::prelude::*;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -106,7 +107,7 @@ impl<'a> Easel<'a> {
             }
             (Some(scene), _) => draw(&mut theory.frame(scene))?,
             (None, Some(Fixed::Frame(frame))) => draw(frame)?,
-            (None, Some(Fixed::Image(image))) => shifted(image, theory.shift),
+            (None, Some(Fixed::Image(image))) => shifted(image, theory.shift, area),
             (None, None) => Image::clone(&theory.capture),
         };
         if theory.unencoded {
@@ -142,23 +143,25 @@ fn raised(scene: &Scene, error: f32) -> Scene {
 pub fn decode(image: &mut Image) {
     let table: [u8; 256] =
         std::array::from_fn(|code| (srgb::decode(code as f64 / 255.0) * 255.0).round() as u8);
-    image.iter_mut().for_each(|code| *code = table[usize::from(*code)]);
+    image
+        .par_chunks_mut(1 << 16)
+        .for_each(|codes| codes.iter_mut().for_each(|code| *code = table[usize::from(*code)]));
 }
 
 /// Moves an image by whole or half pixels.
-fn shifted(image: &Image, shift: Vec2) -> Image {
+fn shifted(image: &Image, shift: Vec2, area: &Area) -> Image {
     if shift == Vec2::ZERO {
-        return image.clone();
+        return area.paint(|x, y| image[(x, y)].0);
     }
     let last = glam::IVec2::new(image.width() as i32 - 1, image.height() as i32 - 1);
     let (low, high) = (shift.floor().as_ivec2(), shift.ceil().as_ivec2());
     let offsets = [low, high, glam::ivec2(low.x, high.y), glam::ivec2(high.x, low.y)];
-    Image::from_fn(image.width(), image.height(), |x, y| {
+    area.paint(|x, y| {
         let sources = offsets.map(|offset| {
             (glam::ivec2(x as i32, y as i32) - offset).clamp(glam::IVec2::ZERO, last).as_uvec2()
         });
-        image::Rgba([0, 1, 2, 3].map(|i| {
+        [0, 1, 2, 3].map(|i| {
             ((sources.iter().map(|at| u32::from(image[(at.x, at.y)][i])).sum::<u32>() + 2) / 4) as u8
-        }))
+        })
     })
 }

@@ -150,6 +150,7 @@ pub fn fit(
         };
         base.with_scene(|scene| visit_all(scene, suspects, &mut set))
     };
+    let hopeless = error(base)? / 2;
     let mut improve = |fit: &mut Fit, values: Vec<f64>, leeway: f64| {
         let error = error(&theory(fit.number, &values))?;
         let better = (error as f64) < leeway * (fit.error as f64 + leeway - 1.0);
@@ -179,7 +180,10 @@ pub fn fit(
     fits.truncate(FINALISTS);
     for fit in &mut fits {
         // A compass search: steps are taken while they help, and then shrink.
-        for _ in 0..14 {
+        for round in 0..14 {
+            if round == 4 && fit.error > hopeless {
+                break;
+            }
             let mut moved = false;
             for (index, sign) in (0..fit.values.len()).flat_map(|index| [(index, -1.0), (index, 1.0)]) {
                 let mut values = fit.values.clone();
