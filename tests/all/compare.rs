@@ -51,7 +51,7 @@ fn a_faint_error_everywhere_and_a_strong_one_in_a_thousandth_both_fail() {
     let (mut faint, mut strong) = (picture(SEA), picture(SEA));
     faint.pixels_mut().for_each(|pixel| pixel[1] = pixel[1].saturating_sub(2));
     (0..30).for_each(|i| strong[(20 + 5 * i, 100 + i % 7)][0] ^= 0x40);
-    mismatch(&faint);
+    let _ = mismatch(&faint);
     assert!(mismatch(&strong).causes.is_empty() && mismatch(&strong).to_string().contains("cause: unknown"));
 }
 
