@@ -40,7 +40,7 @@ pub use file::save;
 pub use mesh::{Geometry, MAX_TRIANGLES, Mesh, Vertex};
 pub use pipeline::*;
 pub use scene::{Camera, Scene};
-pub use texture::{ColorSpace, MAX_TEXTURE_SIDE, Texture};
+pub use texture::{ColorSpace, Filter, MAX_TEXTURE_SIDE, Sampler, Texture, Wrap};
 pub use {glam, image};
 
 /// Everything that a shader needs.

@@ -161,7 +161,13 @@ fn check_size((width, height): (u32, u32), capture: &Image) -> Result<()> {
 /// The raw values of a debug view at each pixel's centre, and −1 where nothing is drawn.
 fn raw_view(scene: &Scene, view: &str) -> Result<Image<f32>> {
     let (view, background) = (Some(view.to_owned()), glam::Vec4::NEG_ONE);
-    Renderer::new().render(&Frame { view, background, samples: Samples::One, ..scene.frame() })
+    Renderer::new().render(&Frame {
+        view,
+        background,
+        samples: Samples::One,
+        supersample: 1,
+        ..scene.frame()
+    })
 }
 
 /// The number of the material at each pixel's centre, where anything is drawn.

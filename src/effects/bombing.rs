@@ -77,12 +77,15 @@ impl Tap {
         p: &Float2,
         scale: f32,
     ) -> Float4 {
-        let turned = |gradient: Float2| rotate(gradient * scale, self.turn);
-        let level = match level {
-            Some(level) => *level,
-            None => fragment.mip_level(texture, turned(ddx_coarse(*p)), turned(ddy_coarse(*p))),
-        };
-        fragment.sample_level(texture, self.uv, level)
+        match level {
+            Some(level) => fragment.sample_level(texture, self.uv, *level),
+            None => self.sample_turned(fragment, texture, ddx_coarse(*p) * scale, ddy_coarse(*p) * scale),
+        }
+    }
+
+    #[inline(never)]
+    fn sample_turned(&self, fragment: &Fragment, texture: &Texture, ddx: Float2, ddy: Float2) -> Float4 {
+        fragment.sample_grad(texture, self.uv, rotate(ddx, self.turn), rotate(ddy, self.turn))
     }
 }
 
@@ -142,7 +145,7 @@ impl Bombing {
         let mipmapped = matches!(self.method, Method::Hex { .. });
         // In a square texture, turning the gradients does not change their length in texels.
         let shared_level = |texture: &Texture| match mipmapped {
-            true => (texture.size().x == texture.size().y)
+            true => (texture.size().x == texture.size().y && texture.sampler().anisotropy <= 1)
                 .then(|| fragment.mip_level(texture, ddx_coarse(p) * scale, ddy_coarse(p) * scale)),
             false => Some(Float::ZERO),
         };

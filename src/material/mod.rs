@@ -12,9 +12,9 @@ mod standard;
 mod steps;
 mod varyings;
 
-use crate::Texture;
 use crate::effects::bombing::Bombing;
 use crate::effects::waves::Wave;
+use crate::{Blend, State, Texture};
 pub use field::{Field, Source, VoronoiSource};
 use glam::{Vec2, Vec3};
 pub use place::{Place, Space};
@@ -49,6 +49,31 @@ pub struct Material {
     pub wave_strength: Option<Field>,
     /// Displacements by fields.
     pub displace: Vec<Displace>,
+    /// Multiplies the albedo and the alpha by the mesh's colours.
+    pub vertex_colors: bool,
+    /// What cut-outs and blending go by.
+    pub alpha: Alpha,
+    /// Culling, depth and blending, for a scene's draws. They have their own `front`.
+    pub state: State,
+}
+
+/// A surface's alpha: `opacity`, times its texture's alpha, its vertices' and `field`.
+///
+/// It counts only with a `cutoff`, or where the material blends.
+#[derive(Clone)]
+pub struct Alpha {
+    /// From 0, unseen, to 1.
+    pub opacity: f32,
+    /// A factor that varies across the surface.
+    pub field: Option<Field>,
+    /// Pixels whose alpha is below this are discarded.
+    pub cutoff: Option<f32>,
+}
+
+impl Default for Alpha {
+    fn default() -> Self {
+        Self { opacity: 1.0, field: None, cutoff: None }
+    }
 }
 
 /// Colour, maps and gloss.
@@ -164,18 +189,26 @@ impl Material {
         now
     }
 
+    /// Whether its colour joins what is already there.
+    pub fn blends(&self) -> bool {
+        self.state.blend != Blend::Replace
+    }
+
     /// Every field that it uses, sums and products as wholes.
     pub(crate) fn fields_mut(&mut self) -> impl Iterator<Item = &mut Field> {
         let painted = self.paint.iter_mut().chain(&mut self.glow).map(|paint| &mut paint.field);
         let shaping =
             self.displace.iter_mut().map(|displace| &mut displace.field).chain(&mut self.wave_strength);
-        painted.chain(shaping).chain(self.cover.as_mut().map(|cover| &mut cover.mask))
+        painted
+            .chain(shaping)
+            .chain(self.cover.as_mut().map(|cover| &mut cover.mask))
+            .chain(&mut self.alpha.field)
     }
 
     /// The fields that colour the surface.
     pub(crate) fn colouring_fields(&self) -> impl Iterator<Item = &Field> {
         let painted = self.paint.iter().chain(&self.glow).map(|paint| &paint.field);
-        painted.chain(self.cover.as_ref().map(|cover| &cover.mask))
+        painted.chain(self.cover.as_ref().map(|cover| &cover.mask)).chain(&self.alpha.field)
     }
 
     /// The fields that move the surface.

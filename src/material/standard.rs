@@ -6,7 +6,7 @@ use crate::effects::bombing::Texels;
 use crate::effects::lighting::exponent;
 use crate::effects::ramp::ramp;
 use crate::math::*;
-use crate::{Fragment, Look, Shader, Vertex};
+use crate::{Cull, Fragment, Look, Shader, Vertex};
 use std::sync::Arc;
 
 /// The debug views of the standard shader: a name, and what it shows.
@@ -84,6 +84,9 @@ impl<S: Steps> Shader for Standard<'_, S> {
         if needs.uv || material.shaping_fields().next().is_some() {
             point.uv = vertex.uv();
         }
+        if material.vertex_colors {
+            point.color = vertex.color();
+        }
         if needs.normal || material.moves_sideways() {
             point.normal = self.steps.world_normal(transform, vertex);
         }
@@ -101,7 +104,11 @@ impl<S: Steps> Shader for Standard<'_, S> {
         let material = &*self.material;
         let rest = if self.needs.rest { &point.rest } else { &point.position };
         let place = &Place { point, rest, fragment: Some(fragment) };
-        let finish = self.finish(place, fragment);
+        let (mut finish, texel_alpha) = self.finish(place, fragment);
+        // A back face is lit as the other side of a thin sheet. Derivative normals face the viewer already.
+        if material.state.cull != Cull::Back && material.normals != Normals::Derivative {
+            finish.normal = select(fragment.is_front_facing(), finish.normal, -finish.normal);
+        }
         let mut color = if material.unlit { finish.albedo } else { self.lit(&finish, place, fragment) };
         for glow in &material.glow {
             color += self.painted(glow, place);
@@ -109,7 +116,7 @@ impl<S: Steps> Shader for Standard<'_, S> {
         if fragment.is_watched() {
             self.note(&finish, place, fragment);
         }
-        color.extend(1.0)
+        color.extend(self.alpha(texel_alpha, place, fragment))
     }
 
     fn reads(&self, varying: &str) -> bool {
@@ -121,17 +128,39 @@ impl<S: Steps> Shader for Standard<'_, S> {
             "tangent_sign" => self.needs.tangent_sign,
             "bitangent" => self.needs.bitangent,
             "rest" => self.needs.rest,
+            "color" => self.material.vertex_colors,
             _ => self.needs.object,
         }
     }
 }
 
 impl<S: Steps> Standard<'_, S> {
-    /// The surface, its paint, and its cover over both.
+    /// Discards what is cut out, and returns the alpha to blend with.
     #[inline(always)]
-    fn finish(&self, place: &Place, fragment: &Fragment) -> Finish {
+    fn alpha(&self, texel: Float, place: &Place, fragment: &Fragment) -> Float {
         let material = &*self.material;
-        let mut tint = Float3::ONE;
+        if material.alpha.cutoff.is_none() && !material.blends() {
+            return Float::ONE;
+        }
+        let mut alpha = texel * material.alpha.opacity;
+        if material.vertex_colors {
+            alpha *= place.point.color.w;
+        }
+        if let Some(field) = &material.alpha.field {
+            alpha *= self.steps.field(field, place);
+        }
+        fragment.note("alpha", alpha);
+        if let Some(cutoff) = material.alpha.cutoff {
+            fragment.discard(alpha.lt(cutoff));
+        }
+        if material.blends() { saturate(alpha) } else { Float::ONE }
+    }
+
+    /// The surface, its paint, and its cover over both. With it comes the alpha of the surface's texture.
+    #[inline(always)]
+    fn finish(&self, place: &Place, fragment: &Fragment) -> (Finish, Float) {
+        let material = &*self.material;
+        let mut tint = if material.vertex_colors { place.point.color.xyz() } else { Float3::ONE };
         for paint in &material.paint {
             tint *= self.painted(paint, place);
         }
@@ -149,17 +178,19 @@ impl<S: Steps> Standard<'_, S> {
         }
         let mut below = self.surface(&material.surface, mapped, normal, place, fragment);
         below.albedo *= tint;
-        let Some(cover) = &material.cover else { return below };
+        let alpha = mapped.map_or(Float::ONE, |(_, texels)| texels.color.w);
+        let Some(cover) = &material.cover else { return (below, alpha) };
         let own = cover.surface.maps.as_ref().map(|maps| (maps, self.steps.texels(maps, place, fragment)));
         let above = self.surface(&cover.surface, own.or(mapped), normal, place, fragment);
         let mask = saturate(self.steps.field(&cover.mask, place));
         fragment.note("mask", mask);
-        Finish {
+        let finish = Finish {
             albedo: mix(below.albedo, above.albedo, mask),
             normal: normalize(mix(below.normal, above.normal, mask)),
             exponent: exponent(mix(material.surface.smoothness, cover.surface.smoothness, mask)),
             specular: mix(below.specular, above.specular, mask),
-        }
+        };
+        (finish, alpha)
     }
 
     #[inline(always)]

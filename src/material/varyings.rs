@@ -29,6 +29,8 @@ varyings! {
         pub object_y: Float3,
         /// Its z axis.
         pub object_z: Float3,
+        /// The mesh's colour.
+        pub color: Float4,
     }
 }
 

@@ -54,6 +54,12 @@ pub fn greater(a: Floats, b: Floats) -> Floats {
     if cfg!(target_arch = "x86_64") { a.fast_max(b) } else { a.simd_gt(b).select(a, b) }
 }
 
+/// Clamps to 0..1. NaN becomes 0.
+#[inline(always)]
+pub fn saturate(x: Floats) -> Floats {
+    lesser(greater(x, Floats::ZERO), Floats::ONE)
+}
+
 /// One row in each quad.
 #[inline(always)]
 pub fn join([a, b, c, d]: [Row; 4]) -> Floats {

@@ -32,7 +32,7 @@ impl<'a> Fragment<'a> {
         if self.rules().y_up { float2(centre.x, self.resolution().y - centre.y) } else { centre }
     }
 
-    /// The picture's size in pixels.
+    /// The picture's size in pixels, before any [supersampling](crate::Frame::supersample) is resolved.
     #[inline]
     pub fn resolution(&self) -> Vec2 {
         self.pass.viewport.size.as_vec2()
@@ -45,17 +45,17 @@ impl<'a> Fragment<'a> {
 
     /// Whether the triangle shows its front.
     pub fn is_front_facing(&self) -> Bool {
-        Int::from_fn(|lane| self.batch.triangle(lane / 4).is_front_facing().into()).eq(1)
+        self.batch.for_each_quad(|triangle| triangle.is_front_facing().into()).eq(1)
     }
 
     /// The triangle's number in its mesh.
     pub fn triangle(&self) -> Uint {
-        Uint::from_fn(|lane| self.batch.triangle(lane / 4).id() % self.triangles_per_instance())
+        self.batch.for_each_quad(|triangle| triangle.id() % self.triangles_per_instance())
     }
 
     /// Which of the draw's instances the triangle belongs to.
     pub fn instance(&self) -> Uint {
-        Uint::from_fn(|lane| self.batch.triangle(lane / 4).id() / self.triangles_per_instance())
+        self.batch.for_each_quad(|triangle| triangle.id() / self.triangles_per_instance())
     }
 
     /// Drops the lanes in which `condition` holds. They run on as helpers, so derivatives stay right.
@@ -95,17 +95,39 @@ impl<'a> Fragment<'a> {
         self.sample_grad(texture, uv, ddx_coarse(uv), ddy_coarse(uv))
     }
 
+    /// [`Fragment::sample`], `bias` levels blurrier.
+    #[inline(always)]
+    pub fn sample_bias(&self, texture: &Texture, uv: Float2, bias: impl Into<Float>) -> Float4 {
+        let scale = exp2(bias.into());
+        self.sample_grad(texture, uv, ddx_coarse(uv) * scale, ddy_coarse(uv) * scale)
+    }
+
     /// Samples a texture at the mip level that these gradients ask for.
     #[inline(always)]
     pub fn sample_grad(&self, texture: &Texture, uv: Float2, ddx: Float2, ddy: Float2) -> Float4 {
+        if texture.sampler().anisotropy > 1 {
+            return self.sample_stretched(texture, uv, ddx, ddy);
+        }
         self.sample_level(texture, uv, self.mip_level(texture, ddx, ddy))
+    }
+
+    #[inline(never)]
+    fn sample_stretched(&self, texture: &Texture, uv: Float2, ddx: Float2, ddy: Float2) -> Float4 {
+        let (axis, ratio) =
+            texture.stretch(ddx, ddy, texture.sampler().anisotropy.min(self.rules().max_anisotropy));
+        let level = self.mip_level(texture, axis / ratio, axis / ratio);
+        self.with_error(texture, texture.sample_along(uv, axis, ratio, level))
     }
 
     /// [`Texture::sample_level`], under the frame's [`Rules`].
     #[inline(always)]
     pub fn sample_level(&self, texture: &Texture, uv: Float2, level: impl Into<Float>) -> Float4 {
+        self.with_error(texture, texture.sample_level(uv, level))
+    }
+
+    #[inline(always)]
+    fn with_error(&self, texture: &Texture, texel: Float4) -> Float4 {
         let error = if texture.is_data() { self.rules().texel_error } else { Vec2::ZERO };
-        let texel = texture.sample_level(uv, level);
         float4(texel.x + error.x, texel.y + error.y, texel.z, texel.w)
     }
 

@@ -17,6 +17,10 @@ pub struct Frame<'a> {
     pub height: u32,
     /// Multisampling.
     pub samples: Samples,
+    /// Draws a picture that is 1, 2, 4 or 8 times as large each way, and averages it down in linear light.
+    ///
+    /// Shaders and [`Rules`] see the large picture, whose sides count towards [`MAX_IMAGE_SIDE`].
+    pub supersample: u32,
     /// Linear RGBA where nothing is drawn.
     pub background: Vec4,
     /// The choices that are left to a GPU.
@@ -44,7 +48,16 @@ impl<'a> Frame<'a> {
     /// An empty frame: opaque black, one sample, Direct3D's rules.
     pub fn new(width: u32, height: u32) -> Self {
         let (samples, rules) = Default::default();
-        Self { width, height, samples, background: Vec4::W, rules, view: None, draws: Vec::new() }
+        Self {
+            width,
+            height,
+            samples,
+            supersample: 1,
+            background: Vec4::W,
+            rules,
+            view: None,
+            draws: Vec::new(),
+        }
     }
 
     /// Adds a draw with the default state, and returns it so that its state or instances can be set.
@@ -66,11 +79,17 @@ impl<'a> Frame<'a> {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        let Self { width, height, rules, .. } = self;
+        let Self { width, height, rules, supersample, .. } = self;
         let too_many =
             |draw: &Draw| draw.instances.saturating_mul(draw.mesh.triangle_count()) > MAX_TRIANGLES;
         let cause = if ![width, height].iter().all(|side| (1..=MAX_IMAGE_SIDE).contains(side)) {
             format!("a frame's sides must be 1 to {MAX_IMAGE_SIDE}, not {width}x{height}")
+        } else if ![1, 2, 4, 8].contains(supersample) {
+            format!("supersample must be 1, 2, 4 or 8, not {supersample}")
+        } else if width.max(height) * supersample > MAX_IMAGE_SIDE {
+            format!(
+                "{width}x{height} with supersample = {supersample} is past the limit of {MAX_IMAGE_SIDE} a side"
+            )
         } else if !(4..=8).contains(&rules.subpixel_bits) {
             format!("subpixel_bits must be 4 to 8, not {}", rules.subpixel_bits)
         } else if !(rules.shift.abs() + rules.depth_shift.abs()).cmple(glam::Vec2::splat(8.0)).all() {

@@ -109,6 +109,12 @@ impl<'a> Batch<'a> {
         &self.primitive(quad).triangle
     }
 
+    /// A number from each quad's triangle, in that quad's four lanes.
+    #[inline(always)]
+    pub fn for_each_quad(&self, number: impl Fn(&Triangle) -> u32) -> Uint {
+        join::<false>(|quad| Row::splat(f32::from_bits(number(self.triangle(quad))))).to_bits()
+    }
+
     #[inline(always)]
     fn primitive(&self, quad: usize) -> &'a Primitive {
         &self.primitives[self.hit(quad).primitive as usize]

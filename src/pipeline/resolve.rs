@@ -2,7 +2,7 @@
 
 use super::setup::Viewport;
 use super::tile::{BLOCKS_ACROSS, TILE_SIDE};
-use crate::math::block::{self, Floats, SIDE};
+use crate::math::block::{self, Floats, PIXELS, SIDE};
 use crate::math::*;
 use bytemuck::{Pod, cast};
 use glam::{UVec2, Vec4};
@@ -60,6 +60,7 @@ impl Channel for f32 {
 
 /// The part of the image that one tile covers.
 pub struct Window<'a, C> {
+    /// In the viewport's pixels.
     pub origin: UVec2,
     /// In the viewport's order.
     rows: Vec<&'a mut [[C; 4]]>,
@@ -68,13 +69,14 @@ pub struct Window<'a, C> {
 impl<C: Channel> Window<'_, C> {
     /// Cuts an image into windows, and hands them to `draw` in parallel.
     pub fn for_each(pixels: &mut [[C; 4]], viewport: &Viewport, draw: impl Fn(Window<C>) + Sync) {
-        let width = viewport.size.x as usize;
+        let (width, side) =
+            (viewport.size.x as usize / viewport.supersample, TILE_SIDE / viewport.supersample);
         let bands: Vec<_> = match viewport.y_up {
-            true => pixels.rchunks_mut(width * TILE_SIDE).collect(),
-            false => pixels.chunks_mut(width * TILE_SIDE).collect(),
+            true => pixels.rchunks_mut(width * side).collect(),
+            false => pixels.chunks_mut(width * side).collect(),
         };
         bands.into_par_iter().enumerate().with_max_len(1).for_each(|(y, band)| {
-            let mut rows: Vec<_> = band.chunks_mut(width).map(|row| row.chunks_mut(TILE_SIDE)).collect();
+            let mut rows: Vec<_> = band.chunks_mut(width).map(|row| row.chunks_mut(side)).collect();
             if viewport.y_up {
                 rows.reverse();
             }
@@ -88,13 +90,10 @@ impl<C: Channel> Window<'_, C> {
 
     /// Its first column, and its first and last rows, in the picture.
     pub fn place(&self, viewport: &Viewport) -> [u32; 3] {
-        let (first, last, bottom) =
-            (self.origin.y, self.origin.y + self.rows.len() as u32 - 1, viewport.size.y - 1);
-        if viewport.y_up {
-            [self.origin.x, bottom - last, bottom - first]
-        } else {
-            [self.origin.x, first, last]
-        }
+        let (origin, size) =
+            (self.origin / viewport.supersample as u32, viewport.size / viewport.supersample as u32);
+        let (first, last, bottom) = (origin.y, origin.y + self.rows.len() as u32 - 1, size.y - 1);
+        if viewport.y_up { [origin.x, bottom - last, bottom - first] } else { [origin.x, first, last] }
     }
 
     pub fn fill(&mut self, color: Vec4) {
@@ -137,3 +136,22 @@ pub fn average<const SAMPLES: usize>(blocks: &[[[Floats; 4]; SAMPLES]; PARTS], c
         _ => samples[0],
     }
 }
+
+/// Halves a tile's picture each way, in place. It then has one sample, and starts in the same corner.
+pub fn halve<const SAMPLES: usize>(color: &mut [[Floats; 4]], blocks_across: usize, clamped: bool) {
+    for (row, column) in (0..blocks_across / 2).flat_map(|y| (0..blocks_across / 2).map(move |x| (y, x))) {
+        // Each quad becomes a pixel, and so each block a quad.
+        let halves = [0, 1].map(|below| {
+            let first = (2 * row + below) * BLOCKS_ACROSS + 2 * column;
+            let pixels = average(&parts!(|i| color.as_chunks::<SAMPLES>().0[first + i]), clamped);
+            cast::<_, [[[f32; 4]; LANES / 4]; 4]>(if clamped { saturate(pixels) } else { pixels })
+        });
+        color[row * BLOCKS_ACROSS + column] = std::array::from_fn(|channel| {
+            Floats::from(std::array::from_fn::<_, PIXELS, _>(|lane| {
+                let [a, b, c, d] = halves[lane / 8][channel][lane % 8];
+                ((a + b) + (c + d)) * 0.25
+            }))
+        });
+    }
+}
+const _: () = assert!(PARTS == 2, "`halve` takes two blocks at once");

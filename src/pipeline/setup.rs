@@ -21,6 +21,8 @@ const _: () = assert!((2.0 * REACH * SUBPIXELS) as f64 * (2 * TILE_SIDE) as f64 
 pub struct Viewport {
     pub size: UVec2,
     pub tiles: UVec2,
+    /// How many of its pixels each way make one of the image.
+    pub supersample: usize,
     pub samples: Samples,
     pub y_up: bool,
     pub snap_before_clipping: bool,
@@ -34,12 +36,13 @@ pub struct Viewport {
 
 impl Viewport {
     pub fn new(frame: &Frame) -> Self {
-        let size = UVec2::new(frame.width, frame.height);
+        let size = UVec2::new(frame.width, frame.height) * frame.supersample;
         let steps = (1 << frame.rules.subpixel_bits) as f32;
         let y_up = frame.rules.y_up;
         Self {
             size,
             tiles: size.map(|side| side.div_ceil(TILE_SIDE as u32)),
+            supersample: frame.supersample as usize,
             samples: frame.samples,
             depth_shift: frame.rules.depth_shift * Vec2::new(1.0, if y_up { -1.0 } else { 1.0 }),
             y_up,

@@ -192,6 +192,8 @@ impl<const SAMPLES: usize> Shading<'_, SAMPLES> {
     /// Tests, writes and blends the first `count` quads, one after another.
     fn merge(&mut self, batch: &Batch, count: usize, color: &Float4, discarded: u64) {
         let State { depth_test, depth_write, blend, .. } = self.draw.state;
+        // A view shows the last surface's own values.
+        let blend = if self.pass.frame.view.is_some() { Blend::Replace } else { blend };
         let color = if self.clamped { saturate(*color) } else { *color };
         let channels = cast_ref::<_, [[Row; QUADS]; 4]>(&color);
         for (index, quad) in batch.quads.iter().enumerate().take(count) {
@@ -208,7 +210,8 @@ impl<const SAMPLES: usize> Shading<'_, SAMPLES> {
                     *stored_depth = passed.select(depth, *stored_depth);
                 }
                 let stored = &mut self.buffers.color[at];
-                for (blended, stored) in blend.apply(source, *stored).into_iter().zip(stored) {
+                let below = if self.clamped { stored.map(block::saturate) } else { *stored };
+                for (blended, stored) in blend.apply(source, below).into_iter().zip(stored) {
                     *stored = passed.select(blended, *stored);
                 }
             }

@@ -17,6 +17,8 @@ pub struct Rules {
     pub derivatives: Derivatives,
     /// Added to every mip level that comes from gradients.
     pub mip_bias: f32,
+    /// Limits every sampler's [anisotropy](crate::Sampler::anisotropy).
+    pub max_anisotropy: u8,
     /// Moves every vertex by this many pixels, right and down, before it snaps.
     pub shift: Vec2,
     /// Moves each triangle's depths by this many pixels, and so moves only the lines where surfaces cross.
@@ -33,6 +35,7 @@ impl Default for Rules {
             y_up: false,
             derivatives: Derivatives::Fine,
             mip_bias: 0.0,
+            max_anisotropy: crate::Sampler::MAX_ANISOTROPY,
             depth_shift: Vec2::ZERO,
             shift: Vec2::ZERO,
             texel_error: Vec2::ZERO,
@@ -113,7 +116,8 @@ pub enum Winding {
 }
 
 /// Which faces are left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Cull {
     /// Back faces.
     Back,
@@ -124,7 +128,8 @@ pub enum Cull {
 }
 
 /// How a sample's depth is compared with the stored one, which starts at 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum DepthTest {
     /// Passes if nearer.
     Less,
@@ -135,7 +140,8 @@ pub enum DepthTest {
 }
 
 /// How a fragment's colour joins the stored one, in linear light.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Blend {
     /// The fragment's RGBA replaces it.
     Replace,

@@ -5,7 +5,7 @@
 
 use super::interpolate::Primitive;
 use super::raster::rasterize;
-use super::resolve::{Channel, Window};
+use super::resolve::{Channel, Window, halve};
 use super::setup::{Corners, Setup, Viewport};
 use super::shade::{Order, Queue};
 use super::vertex::Chunk;
@@ -116,7 +116,15 @@ impl Tile {
         if !self.draw::<SAMPLES>(pass, C::CLAMPED, Order::Deferred) {
             self.draw::<SAMPLES>(pass, C::CLAMPED, Order::AsSubmitted);
         }
-        window.store::<SAMPLES>(&self.buffers.color);
+        let color = &mut self.buffers.color;
+        if pass.viewport.supersample == 1 {
+            return window.store::<SAMPLES>(color);
+        }
+        halve::<SAMPLES>(color, BLOCKS_ACROSS, C::CLAMPED);
+        for step in 1..pass.viewport.supersample.ilog2() {
+            halve::<1>(color, BLOCKS_ACROSS >> step, C::CLAMPED);
+        }
+        window.store::<1>(color);
     }
 
     /// Draws every triangle, deferring those that can be if `order` allows. Fails if one of them discards.

@@ -1,10 +1,14 @@
 //! Turns a scene into the draws of one frame.
 
-use super::{Level, Object, Scene, document};
-use crate::material::{Stage, Standard, Transform, World};
+use super::{Camera, Level, Object, Projection, Scene, document};
+use crate::material::{Stage, Standard, World};
 use crate::{Error, Frame, Mesh, Result, Shader, State, Winding};
+use glam::DVec3;
 use std::ops::Range;
 use std::sync::Arc;
+
+/// The numbers of a mesh and a material, and whether the transform mirrors.
+type Kind = (usize, usize, bool);
 
 /// Consecutive instances of a scene that share a mesh, a material and a winding.
 pub struct SceneDraw<'a> {
@@ -68,7 +72,13 @@ impl Scene {
     /// The scene's picture with no draws in it.
     pub fn empty_frame<'a>(&self) -> Frame<'a> {
         let (samples, background, view) = (self.samples, self.background.extend(1.0), self.view.clone());
-        Frame { samples, background, view, ..Frame::new(self.width, self.height) }
+        Frame {
+            samples,
+            supersample: self.supersample,
+            background,
+            view,
+            ..Frame::new(self.width, self.height)
+        }
     }
 
     /// The draws at the scene's time, in order.
@@ -102,32 +112,52 @@ impl Scene {
             SceneDraw {
                 material: name,
                 mesh: &self.meshes[mesh],
-                state: State { front, ..State::default() },
+                state: State { front, ..material.state },
                 shader,
             }
         })
     }
 
-    /// The runs of transforms that have the same mesh, material and mirroring.
-    fn runs(&self) -> Vec<((usize, usize, bool), Range<usize>)> {
-        let mut runs: Vec<(_, Range<usize>)> = Vec::new();
+    /// The runs of transforms that have the same mesh, material and mirroring, in the order of drawing.
+    fn runs(&self) -> Vec<(Kind, Range<usize>)> {
+        let (mut runs, mut blending): (Vec<(_, Range<usize>)>, _) = Default::default();
+        let mut append = |(kind, index): (Kind, usize)| match runs.last_mut() {
+            Some((last, range)) if *last == kind && range.end == index => range.end += 1,
+            _ => runs.push((kind, index..index + 1)),
+        };
         for object in self.objects.iter() {
-            for (index, transform) in object.instances.clone().zip(&self.transforms[object.instances.clone()])
-            {
-                let level = self.level(object, transform);
-                let kind = (level.mesh, level.material, transform.mirrored);
-                match runs.last_mut() {
-                    Some((last, range)) if *last == kind => range.end += 1,
-                    _ => runs.push((kind, index..index + 1)),
+            for index in object.instances.clone() {
+                let level = self.level(object, index);
+                let kind = (level.mesh, level.material, self.transforms[index].mirrored);
+                if self.materials[level.material].1.blends() {
+                    Vec::push(&mut blending, (kind, index));
+                } else {
+                    append((kind, index));
                 }
             }
         }
+        if self.sort {
+            blending.sort_by(|a, b| self.depth(b.1).total_cmp(&self.depth(a.1)));
+        }
+        blending.into_iter().for_each(append);
         runs
     }
 
-    fn level(&self, object: &Object, transform: &Transform) -> Level {
-        let distance =
-            || self.camera.position.distance(transform.world_from_object.w_axis.truncate().as_dvec3());
+    fn origin(&self, instance: usize) -> DVec3 {
+        self.transforms[instance].world_from_object.w_axis.truncate().as_dvec3()
+    }
+
+    /// Grows with how far an instance is from the viewer.
+    fn depth(&self, instance: usize) -> f64 {
+        let Camera { position, target, projection, .. } = self.camera;
+        match projection {
+            Projection::Perspective { .. } => position.distance(self.origin(instance)),
+            Projection::Orthographic { .. } => (target - position).dot(self.origin(instance)),
+        }
+    }
+
+    fn level(&self, object: &Object, instance: usize) -> Level {
+        let distance = || self.camera.position.distance(self.origin(instance));
         object.levels[object.levels[1..].partition_point(|level| level.distance <= distance())]
     }
 }

@@ -39,6 +39,10 @@ pub struct Scene {
     pub height: u32,
     /// Multisampling.
     pub samples: Samples,
+    /// See [`Frame::supersample`](crate::Frame::supersample).
+    pub supersample: u32,
+    /// Whether what blends is drawn from far to near. It always comes after what does not.
+    pub sort: bool,
     /// The linear colour where nothing is drawn.
     pub background: Vec3,
     /// One of [`Scene::views`], to show in place of colour.

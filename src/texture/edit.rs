@@ -6,7 +6,7 @@ use glam::{Vec4, vec4};
 impl Texture {
     /// Hands `edit` each level's width and linear texels, from the largest level and the row at v = 0.
     pub(crate) fn edited(&self, mut edit: impl FnMut(usize, &mut [Vec4])) -> Self {
-        let mut texels = self.texels.clone();
+        let mut texels = Texels::clone(&self.texels);
         for &Level { start, stride, width, height } in &self.levels {
             let (start, stride, width, height) =
                 (start as usize, stride as usize, width as usize, height as usize);
@@ -20,7 +20,7 @@ impl Texture {
                 }
             }
         }
-        Self { levels: self.levels.clone(), texels, space: self.space }
+        Self { texels: texels.into(), ..self.clone() }
     }
 }
 

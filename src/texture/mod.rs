@@ -1,8 +1,10 @@
-//! Mipmapped textures of any size. They repeat, and v = 0 is the bottom row.
+//! Mipmapped textures of any size. Each has a sampler, and v = 0 is the bottom row.
 
+mod anisotropy;
 mod edit;
 mod mips;
 mod sample;
+mod sampler;
 mod stored;
 
 use crate::math::block::Row;
@@ -10,7 +12,9 @@ use crate::{Error, Result};
 use glam::{UVec2, Vec2, Vec4};
 use image::DynamicImage;
 use rayon::prelude::*;
+pub use sampler::{Filter, Sampler, Wrap};
 use std::path::Path;
+use std::sync::Arc;
 pub use stored::{MipFormat, Mips};
 
 /// The longest side that a texture may have.
@@ -28,11 +32,15 @@ pub enum ColorSpace {
     RedGreen,
 }
 
-/// An image with its mip levels, ready to be sampled.
+/// An image with its mip levels and its [`Sampler`]. A clone shares the texels.
+#[derive(Clone)]
 pub struct Texture {
     levels: Vec<Level>,
-    texels: Texels,
+    texels: Arc<Texels>,
     space: ColorSpace,
+    sampler: Sampler,
+    /// Whether each tap repeats and is trilinear, so that it need not look at the sampler.
+    plain: bool,
 }
 
 /// Where a mip level lies. It has a border of one wrapped texel, so that a filter never has to wrap.
@@ -97,7 +105,24 @@ impl Texture {
                 Row::from(texel.map(|value| value as f32))
             })),
         };
-        Ok(Self { levels, texels, space })
+        Ok(Self { levels, texels: Arc::new(texels), space, sampler: Sampler::TRILINEAR, plain: true })
+    }
+
+    /// The same texels, read in another way.
+    pub fn with_sampler(&self, sampler: Sampler) -> Self {
+        let plain = Sampler { anisotropy: 1, bias: 0.0, ..sampler } == Sampler::TRILINEAR;
+        Self { sampler, plain, ..self.clone() }
+    }
+
+    /// How it is read.
+    #[inline]
+    pub fn sampler(&self) -> &Sampler {
+        &self.sampler
+    }
+
+    /// Whether both are the same texels in memory, whatever their samplers.
+    pub fn shares_texels(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.texels, &other.texels)
     }
 
     /// The size of the top level, in texels.
@@ -109,7 +134,7 @@ impl Texture {
     /// The mean linear RGBA: the last mip level's one texel.
     #[inline]
     pub fn mean(&self) -> Vec4 {
-        self.sample_level(crate::math::Float2::ZERO, f32::INFINITY).lane(0)
+        self.tap::<true>(&crate::math::Float2::ZERO, &f32::INFINITY.into()).lane(0)
     }
 
     /// How many mip levels there are, down to 1x1.

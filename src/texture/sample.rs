@@ -1,6 +1,6 @@
-//! Trilinear filtering. Texel centres are at (i + ½)/size, and weights have 15 fraction bits.
+//! One tap of a filter. Texel centres are at (i + ½)/size, and weights have 15 fraction bits.
 
-use super::{FIXED_ONE, Level, Texels, Texture};
+use super::{FIXED_ONE, Filter, Level, Sampler, Texels, Texture, Wrap};
 use crate::math::block::Row;
 use crate::math::*;
 use bytemuck::cast;
@@ -15,11 +15,12 @@ impl Texture {
         self.space != super::ColorSpace::Srgb
     }
 
-    /// The mip level for these gradients of the texture coordinate: log2 of the longer one, in texels.
+    /// The mip level for these gradients of the texture coordinate: log2 of the longer one, in texels,
+    /// plus the sampler's bias.
     #[inline]
     pub fn level(&self, ddx: Float2, ddy: Float2) -> Float {
         let (ddx, ddy) = (ddx * self.size(), ddy * self.size());
-        0.5 * log2(dot(ddx, ddx).greater(dot(ddy, ddy)))
+        0.5 * log2(dot(ddx, ddx).greater(dot(ddy, ddy))) + self.sampler.bias
     }
 
     /// Linear RGBA at a mip level, which may be fractional. Any stage can call this.
@@ -27,39 +28,41 @@ impl Texture {
     /// A coordinate or level that is NaN counts as 0.
     #[inline]
     pub fn sample_level(&self, uv: Float2, level: impl Into<Float>) -> Float4 {
-        self.trilinear(&uv, &level.into())
+        if self.plain { self.tap::<true>(&uv, &level.into()) } else { self.tap::<false>(&uv, &level.into()) }
     }
 
-    fn trilinear(&self, uv: &Float2, level: &Float) -> Float4 {
-        let uv = float2(fract(uv.x).greater(0.0), fract(uv.y).greater(0.0));
-        let level = level.greater(0.0).lesser((self.levels.len() - 1) as f32);
-        let level = Fixed::new(level * WEIGHT_ONE);
+    /// With `PLAIN` the sampler is taken to be the default one.
+    pub(super) fn tap<const PLAIN: bool>(&self, uv: &Float2, level: &Float) -> Float4 {
+        let sampler = if PLAIN { &Sampler::TRILINEAR } else { &self.sampler };
+        let (level, nearest) = if PLAIN { (*level, Bool::FALSE) } else { sampler.choose(*level) };
+        let at = Tap { uv: float2(sampler.wrap[0].reduce(uv.x), sampler.wrap[1].reduce(uv.y)), nearest };
+        let level = Fixed::new(level.greater(0.0).lesser((self.levels.len() - 1) as f32) * WEIGHT_ONE);
         let channel = |half: Uint| half.to_int().to_float() * (1.0 / FIXED_ONE);
-        match &self.texels {
+        match &*self.texels {
             Texels::Fixed(texels) => {
-                let [rg, ba] = self.filter(texels, uv, level);
+                let [rg, ba] = self.filter::<PLAIN, _>(texels, at, level);
                 float4(channel(rg & 0xffff), channel(rg >> 16), channel(ba & 0xffff), channel(ba >> 16))
             }
             Texels::Pairs(texels) => {
-                let rg = self.filter(texels, uv, level);
+                let rg = self.filter::<PLAIN, _>(texels, at, level);
                 float4(channel(rg & 0xffff), channel(rg >> 16), 0.0, 1.0)
             }
-            Texels::Float(texels) => self.filter(texels, uv, level),
+            Texels::Float(texels) => self.filter::<PLAIN, _>(texels, at, level),
         }
     }
 
     #[inline(always)]
-    fn filter<T: Texel>(&self, texels: &[T], uv: Float2, level: Fixed) -> T::Lanes {
-        let finer = self.footprint(uv, level.whole);
+    fn filter<const PLAIN: bool, T: Texel>(&self, texels: &[T], at: Tap, level: Fixed) -> T::Lanes {
+        let finer = self.footprint::<PLAIN>(at, level.whole);
         if level.weight.eq(0).all() {
             return T::bilinear(texels, finer);
         }
-        let coarser = self.footprint(uv, (level.whole + 1).min(self.levels.len() as u32 - 1));
+        let coarser = self.footprint::<PLAIN>(at, (level.whole + 1).min(self.levels.len() as u32 - 1));
         T::mix(T::bilinear(texels, finer), T::bilinear(texels, coarser), level.weight)
     }
 
     #[inline(always)]
-    fn footprint(&self, uv: Float2, level: Uint) -> Footprint {
+    fn footprint<const PLAIN: bool>(&self, at: Tap, level: Uint) -> Footprint {
         let (start, stride, size) = if level.eq(level.first()).all() {
             let Level { start, stride, width, height } = self.levels[level.first() as usize];
             (start.into(), stride.into(), float2(width, height))
@@ -67,11 +70,56 @@ impl Texture {
             let [start, stride, width, height] = rows::gather(&self.levels, level);
             (start.to_bits(), stride.to_bits(), float2(width, height))
         };
+        let scaled = if PLAIN {
+            at.uv * (size * WEIGHT_ONE)
+        } else {
+            let [across, up] = self.sampler.wrap;
+            float2(across.place(at.uv.x, size.x, at.nearest), up.place(at.uv.y, size.y, at.nearest))
+                * WEIGHT_ONE
+        };
         // Half a texel back to the centres, and a whole one on for the border.
-        let position = uv * (size * WEIGHT_ONE) + 0.5 * WEIGHT_ONE;
-        let (x, y) = (Fixed::new(position.x), Fixed::new(position.y));
+        let (x, y) = (Fixed::new(scaled.x + 0.5 * WEIGHT_ONE), Fixed::new(scaled.y + 0.5 * WEIGHT_ONE));
         Footprint { index: y.whole * stride + (start + x.whole), stride, right: x.weight, up: y.weight }
     }
+}
+
+impl Sampler {
+    /// The level that is read for the one that is asked for, and where only the nearest texel is.
+    #[inline(always)]
+    fn choose(&self, level: Float) -> (Float, Bool) {
+        let level = level.greater(self.levels[0]).lesser(self.levels[1]);
+        let [minify, magnify] =
+            [self.minify, self.magnify].map(|filter| Bool::from(filter == Filter::Nearest));
+        let nearest = select(level.gt(0.0), minify, magnify);
+        (if self.mip == Filter::Nearest { ceil(level - 0.5) } else { level }, nearest)
+    }
+}
+
+impl Wrap {
+    /// Brings a coordinate into its first period: 0..1, or 0..2 for a mirror.
+    #[inline(always)]
+    fn reduce(self, coordinate: Float) -> Float {
+        match self {
+            Self::Repeat => fract(coordinate).greater(0.0),
+            Self::Clamp => saturate(coordinate),
+            Self::Mirror => fract(coordinate * 0.5).greater(0.0) * 2.0,
+        }
+    }
+
+    /// Where a reduced coordinate lies in a level, in texels. Only a repeat reaches into the border.
+    #[inline(always)]
+    fn place(self, reduced: Float, size: Float, nearest: Bool) -> Float {
+        let texels = select(nearest, floor(reduced * size) + 0.5, reduced * size);
+        let within = texels.lesser(size + size - texels).greater(0.5).lesser(size - 0.5);
+        if self == Self::Repeat { select(nearest, within, texels) } else { within }
+    }
+}
+
+/// Where a tap reads in any level.
+#[derive(Clone, Copy)]
+struct Tap {
+    uv: Float2,
+    nearest: Bool,
 }
 
 /// The four texels of a bilinear filter.

@@ -50,7 +50,7 @@ impl Texture {
             let [r, g, b, a] = texel.map(usize::from);
             [colors[r], colors[g], colors[b], linear[a]]
         };
-        let (format, bytes) = match &self.texels {
+        let (format, bytes) = match &*self.texels {
             Texels::Fixed(texels) => (format, indices.flat_map(|index| encode(texels[index])).collect()),
             Texels::Pairs(texels) => {
                 let whole = |[r, g]: [u16; 2]| encode([r, g, 0, FIXED_ONE as u16]);

@@ -17,7 +17,6 @@ pub enum Slip {
     BasisTransposed,
     BumpNotTurnedBack,
     ImplicitGradients,
-    Anisotropy(u8),
     MeshVFlipped,
     ViewNotNormalised,
     Phong,
@@ -31,7 +30,6 @@ pub fn try_all(trials: &mut Trials) {
     use Slip::*;
     let lit: fn(&Material) -> bool = |material| !material.unlit;
     let faceted: fn(&Material) -> bool = |material| material.normals == Normals::Derivative;
-    let mapped: fn(&Material) -> bool = |material| material.maps().next().is_some();
     let bumpy: fn(&Material) -> bool = |material| material.maps().any(|maps| maps.normal_map.is_some());
     let bombed: fn(&Material) -> bool =
         |material| material.maps().any(|maps| !matches!(maps.layout, Layout::Tiled { .. }));
@@ -40,7 +38,6 @@ pub fn try_all(trials: &mut Trials) {
     // One material alone with a transposed camera would look just as if it were left out.
     let (alone, together): (fn(&Material) -> bool, _) =
         if trials.scope.is_some() { (any, never) } else { (never, any) };
-    let anisotropy = "Turn anisotropic filtering off for the capture: each vendor does it differently.";
     let rows = "Matrices here are lists of columns. HLSL's constructors take rows, and GLSL's and WGSL's take columns.";
     let slips = [
         (
@@ -79,8 +76,6 @@ pub fn try_all(trials: &mut Trials) {
             "bombing uses implicit gradients, which jump across cell borders",
             "Sample each tap with explicit gradients, or at the level that the scene asks for.",
         ),
-        (Anisotropy(16), mapped, "anisotropic filtering is left on", anisotropy),
-        (Anisotropy(4), mapped, "anisotropic filtering is left on", anisotropy),
         (
             MeshVFlipped,
             any,
@@ -145,36 +140,7 @@ impl Mistaken {
         step(&Place { point: flipped.as_ref().unwrap_or(place.point), ..*place })
     }
 
-    #[inline(never)]
-    fn sample(
-        &self,
-        fragment: &Fragment,
-        texture: &Texture,
-        uv: Float2,
-        [across, down]: [Float2; 2],
-    ) -> Float4 {
-        let most =
-            self.0.iter().find_map(|slip| if let Slip::Anisotropy(most) = slip { Some(*most) } else { None });
-        let Some(most) = most else { return fragment.sample_grad(texture, uv, across, down) };
-        let lengths = (length(across * texture.size()), length(down * texture.size()));
-        let (long, longer, shorter) =
-            select(lengths.0.gt(lengths.1), (across, lengths.0, lengths.1), (down, lengths.1, lengths.0));
-        let taps = clamp(ceil(longer / shorter), 1.0, f32::from(most));
-        let level = fragment.mip_level(texture, long / taps, long / taps);
-        let tap = |i: f32| texture.sample_level(uv + long * ((i + 0.5) / taps - 0.5), level);
-        repeat_while(
-            most.into(),
-            (Float4::ZERO, Float::ZERO),
-            |(_, i)| i.lt(taps),
-            |(sum, i)| {
-                let own = i.lanes().iter().copied().fold(0.0, f32::max);
-                (sum + tap(own) / taps, i + 1.0)
-            },
-        )
-        .0
-    }
-
-    /// The maps, sampled by [`Mistaken::sample`].
+    /// The maps, with each tap sampled and turned as the mistakes have it.
     fn own_texels(&self, maps: &Maps, place: &Place, fragment: &Fragment) -> Texels {
         let (mut sum, mut total) = (Texels { color: Float4::ZERO, bump: Float2::ZERO }, Float::ZERO);
         let mut add = |tap: Tap, gradients: [Float2; 2]| {
@@ -184,7 +150,8 @@ impl Mistaken {
             } else {
                 gradients.map(|g| rotate(g, tap.turn))
             };
-            let sample = |texture: &Arc<Texture>| self.sample(fragment, texture, tap.uv, gradients);
+            let sample =
+                |texture: &Arc<Texture>| fragment.sample_grad(texture, tap.uv, gradients[0], gradients[1]);
             let bump = maps.normal_map.as_ref().map_or(Float2::ZERO, |map| normals::bump(sample(map)));
             sum.color += maps.texture.as_ref().map_or(Float4::ONE, sample) * tap.weight;
             sum.bump += tap.weight
@@ -233,9 +200,7 @@ impl Steps for Mistaken {
     }
 
     fn texels(&self, maps: &Maps, place: &Place, fragment: &Fragment) -> Texels {
-        let own = self.0.iter().any(|slip| {
-            matches!(slip, Slip::BumpNotTurnedBack | Slip::ImplicitGradients | Slip::Anisotropy(_))
-        });
+        let own = self.has(Slip::BumpNotTurnedBack) || self.has(Slip::ImplicitGradients);
         self.at(place, |place| {
             if own { self.own_texels(maps, place, fragment) } else { Reference.texels(maps, place, fragment) }
         })

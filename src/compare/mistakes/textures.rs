@@ -1,9 +1,9 @@
 //! Mistakes in how textures are uploaded.
 
 use super::Trials;
-use crate::Texture;
 use crate::material::Maps;
 use crate::math::*;
+use crate::{Sampler, Texture, Wrap};
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 use std::collections::HashMap;
@@ -79,6 +79,23 @@ pub fn try_all(trials: &mut Trials) {
         albedo,
         gamma_mips,
     );
+    let off = "Turn anisotropic filtering off for the capture: each vendor does it differently.";
+    let samplers: [(_, _, fn(&Texture) -> Texture); 7] = [
+        ("anisotropic filtering is left on", off, |texture| resampled(texture, |it| it.anisotropy = 16)),
+        ("anisotropic filtering is left on", off, |texture| resampled(texture, |it| it.anisotropy = 4)),
+        ("textures are read with the nearest texel", SAMPLER, |texture| filtered(texture, Sampler::NEAREST)),
+        ("textures are filtered trilinearly", SAMPLER, |texture| filtered(texture, Sampler::TRILINEAR)),
+        ("mip levels are not blended: the filter is bilinear", SAMPLER, |texture| {
+            filtered(texture, Sampler::BILINEAR)
+        }),
+        ("textures are clamped at their edges", SAMPLER, |texture| {
+            resampled(texture, |it| it.wrap = [Wrap::Clamp; 2])
+        }),
+        ("textures repeat", SAMPLER, |texture| resampled(texture, |it| it.wrap = [Wrap::Repeat; 2])),
+    ];
+    for (name, fix, change) in samplers {
+        edit(name, fix, both, change);
+    }
     let encoders: [fn(&Texture) -> Texture; 2] =
         [|texture| compressed(texture, box_corners), |texture| compressed(texture, extremes)];
     for (slots, encoder) in
@@ -86,6 +103,18 @@ pub fn try_all(trials: &mut Trials) {
     {
         edit("block compression is left on", "Turn texture compression off for the capture.", slots, encoder);
     }
+}
+
+const SAMPLER: &str = "Give the sampler the scene's filter and wrap modes.";
+
+fn resampled(texture: &Texture, change: impl FnOnce(&mut Sampler)) -> Texture {
+    let mut sampler = *texture.sampler();
+    change(&mut sampler);
+    texture.with_sampler(sampler)
+}
+
+fn filtered(texture: &Texture, Sampler { magnify, minify, mip, .. }: Sampler) -> Texture {
+    texture.with_sampler(Sampler { magnify, minify, mip, ..*texture.sampler() })
 }
 
 fn encode(linear: Float) -> Float {

@@ -1,6 +1,7 @@
 //! The keys of a field, and of the two short forms that a material has for Voronoi fields.
 
 use super::material::Along;
+use super::sampler::Sampler;
 use super::values::*;
 
 pub type Seed = Count<0, { u32::MAX }>;
@@ -23,6 +24,8 @@ table! {
         sum: Option<Vec<String>> = None,
         /// The product of the fields with these names.
         product: Option<Vec<String>> = None,
+        /// With `texture`: how it is filtered and wrapped.
+        sampler: Sampler = Sampler::default(),
         /// The coordinates: mesh UV, world XZ, object XZ, or the picture from its bottom left to (1, 1).
         space: Space = Space::Uv,
         /// Cells, or repeats of a texture, for each unit of the coordinates.

@@ -1,6 +1,7 @@
 //! The keys of a material.
 
 use super::field::{CellLines, CellRelief};
+use super::sampler::Sampler;
 use super::values::*;
 
 table! {
@@ -8,7 +9,7 @@ table! {
     Material {
         /// Multiplies the texture.
         color: Color = [1.0; 3],
-        /// The path of an sRGB albedo map.
+        /// The path of an sRGB albedo map, or of a scene whose picture is one.
         texture: Option<String> = None,
         /// The path of a +Y normal map. Only red and green are read.
         normal_map: Option<String> = None,
@@ -18,6 +19,10 @@ table! {
         offset: Pair = [0.0; 2],
         /// Lays both maps by bombing, in place of `tiling` and `offset`.
         bombing: Option<Bombing> = None,
+        /// How both maps are filtered and wrapped.
+        sampler: Sampler = Sampler::default(),
+        /// Multiplies the albedo and the alpha by a model's vertex colours.
+        vertex_colors: bool = false,
         /// Scales the normal map's lean.
         normal_strength: Real = 1.0,
         /// The normal before any map: the mesh's bent by the displacement, the mesh's alone, or the triangle's.
@@ -48,8 +53,26 @@ table! {
         glow: Vec<Paint> = [],
         /// A second surface, blended in by a field.
         cover: Option<Cover> = None,
+        /// Multiplies the texture's alpha, to give the surface's.
+        opacity: Share = 1.0,
+        /// The name of a field that multiplies it too.
+        opacity_field: Option<String> = None,
+        /// Cuts out the pixels whose alpha is below this.
+        alpha_cutoff: Option<Share> = None,
+        /// How colour joins what is behind. By default `"alpha"` with an opacity and no cutoff, else `"replace"`.
+        blend: Option<Blend> = None,
+        /// Which faces are left out. Back faces are lit as the other side of a thin sheet.
+        cull: Cull = Cull::Back,
+        /// When a sample passes.
+        depth_test: DepthTest = DepthTest::Less,
+        /// Whether it hides what is drawn later. By default it does, unless it blends.
+        depth_write: Option<bool> = None,
     }
 }
+
+choice!(Blend: Replace = "replace", Alpha = "alpha", Add = "add");
+choice!(Cull: Back = "back", Front = "front", None = "none");
+choice!(DepthTest: Less = "less", LessEqual = "less-equal", Always = "always");
 
 choice!(Normals: Analytic = "analytic", Mesh = "mesh", Derivative = "derivative");
 choice!(Shading: BlinnPhong = "blinn-phong", Unlit = "unlit");
@@ -158,6 +181,8 @@ table! {
         offset: Pair = [0.0; 2],
         /// Lays its own maps by bombing.
         bombing: Option<Bombing> = None,
+        /// How its own maps are filtered and wrapped.
+        sampler: Sampler = Sampler::default(),
         /// By default the material's.
         normal_strength: Option<Real> = None,
         /// By default the material's.

@@ -33,6 +33,7 @@ macro_rules! choice {
 
 pub mod field;
 pub mod material;
+pub mod sampler;
 pub mod values;
 
 use crate::MAX_IMAGE_SIDE;
@@ -61,7 +62,7 @@ table! {
         camera: Camera = Camera::default(),
         /// The lights.
         light: Vec<Light> = [],
-        /// The objects, drawn in this order.
+        /// The objects, drawn in this order. Those that blend come last, from far to near.
         object: Vec<Object> = [],
         /// Materials, by name.
         material: BTreeMap<String, material::Material> = [],
@@ -81,6 +82,8 @@ table! {
         height: Count<1, MAX_IMAGE_SIDE> = 720u32,
         /// Samples for each pixel: 4 is MSAA.
         samples: SampleCount = 1u32,
+        /// Shades this many pixels each way for every one, and averages them in linear light.
+        supersample: Supersample = 1u32,
         /// The colour where nothing is drawn.
         background: Color = [0.0; 3],
         /// A debug view to show in place of colour.
@@ -109,6 +112,8 @@ table! {
         near: Real = 0.3,
         /// The distance at which depth is 1.
         far: Real = 1000.0,
+        /// Draws what blends from far to near, by each copy's origin. Otherwise it keeps the order of the file.
+        sort: bool = true,
     }
 }
 

@@ -96,6 +96,8 @@ wrappers! {
         |value| value.as_str().map_or_else(|| numbers(value).filter(|rgb| rgb.iter().all(|&n| n >= 0.0)), hex_color);
     SampleCount(u32), "1 or 4", { "enum": [1, 4] },
         |value| value.as_integer().filter(|count| matches!(count, 1 | 4)).map(|count| count as u32);
+    Supersample(u32), "1, 2, 4 or 8", { "enum": [1, 2, 4, 8] },
+        |value| value.as_integer().filter(|count| matches!(count, 1 | 2 | 4 | 8)).map(|count| count as u32);
 }
 
 fn scale<const N: usize>(value: &Value) -> Option<[f64; N]> {

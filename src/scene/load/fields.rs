@@ -2,13 +2,13 @@
 
 use super::format::field as table;
 use super::format::values::{Pair, Scale2};
-use super::textures::Textures;
+use super::textures::{self, Textures};
 use super::{Key, each, format, unknown};
 use crate::effects::noise::Noise;
 use crate::effects::time::{Phase, Scroll};
 use crate::effects::voronoi::{Hash, Lines, Metric, Output, Search, Voronoi};
 use crate::material::{Field, Source, Space, VoronoiSource};
-use crate::{ColorSpace, Result};
+use crate::{ColorSpace, Result, Wrap};
 use std::collections::BTreeMap;
 
 pub type Fields = BTreeMap<String, Field>;
@@ -61,6 +61,7 @@ impl Builder<'_, '_> {
             return Err(key.error(format!("needs exactly one of {}", SOURCES.join(", "))));
         }
         let scroll = Scroll::new(table.speed.vector());
+        key.warn_if(table.texture.is_none(), &["sampler"], "without `texture`");
         if let Some(cells) = &table.voronoi {
             return voronoi(&cells.cells(), table.speed, &key.at("voronoi"));
         } else if let Some(table::Noise { octaves, roughness, seed, period }) = table.noise {
@@ -68,8 +69,18 @@ impl Builder<'_, '_> {
                 (octaves.0, roughness.f32(), seed.0, period.map(|period| period.0));
             return Ok(Source::Noise(Noise { octaves, roughness, seed, period, scroll }));
         } else if let Some(path) = &table.texture {
+            let sampler = textures::sampler(&table.sampler, &key.at("sampler"))?;
+            key.at("sampler").forbid(&["anisotropy"], "is not for fields")?;
+            if sampler
+                .wrap
+                .iter()
+                .zip(table.speed.0)
+                .any(|(&wrap, speed)| wrap != Wrap::Repeat && speed != 0.0)
+            {
+                return Err(key.at("speed").error("can scroll only a texture that repeats"));
+            }
             return Ok(Source::Texture(
-                self.textures.get(path, ColorSpace::RedGreen, &key.at("texture"))?,
+                self.textures.get(path, ColorSpace::RedGreen, sampler, &key.at("texture"))?,
                 scroll,
             ));
         }

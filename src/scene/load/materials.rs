@@ -3,13 +3,13 @@
 use super::fields::{self, Fields};
 use super::format::material as table;
 use super::format::values::Pair;
-use super::textures::Textures;
+use super::textures::{self, Textures};
 use super::{Key, each, format, unknown};
 use crate::effects::bombing::{Bombing, Method};
 use crate::effects::time::Phase;
 use crate::effects::waves::Wave;
 use crate::material::*;
-use crate::{ColorSpace, Result};
+use crate::{Blend, ColorSpace, Cull, DepthTest, Result, State};
 
 /// The default material, and then every `[material.NAME]` in the order of their names.
 pub fn all(
@@ -46,6 +46,7 @@ impl Builder<'_> {
                 [&table.texture, &table.normal_map],
                 [table.tiling, table.offset],
                 &table.bombing,
+                &table.sampler,
                 key,
             )?,
             normal_strength: table.normal_strength.f32(),
@@ -85,7 +86,16 @@ impl Builder<'_> {
             waves_in_object_space: table.wave_space == table::WaveSpace::Object,
             wave_strength: table.wave_strength.as_ref().map(wave_strength).transpose()?,
             displace,
+            vertex_colors: table.vertex_colors,
+            alpha: self.alpha(table, key)?,
+            state: state(table, key),
         })
+    }
+
+    fn alpha(&self, table: &table::Material, key: &Key) -> Result<Alpha> {
+        let field = table.opacity_field.as_ref().map(|name| self.field(name, &key.at("opacity_field")));
+        let cutoff = table.alpha_cutoff.map(|cutoff| cutoff.f32());
+        Ok(Alpha { opacity: table.opacity.f32(), field: field.transpose()?, cutoff })
     }
 
     fn field(&self, name: &str, key: &Key) -> Result<Field> {
@@ -97,6 +107,7 @@ impl Builder<'_> {
         [texture, normal_map]: [&Option<String>; 2],
         [tiling, offset]: [Pair; 2],
         bombing: &Option<table::Bombing>,
+        sampler: &format::sampler::Sampler,
         key: &Key,
     ) -> Result<Option<Maps>> {
         let layout = match bombing {
@@ -104,12 +115,17 @@ impl Builder<'_> {
             None => Layout::Tiled { tiling: tiling.vector().as_vec2(), offset: offset.vector().as_vec2() },
         };
         if texture.is_none() && normal_map.is_none() {
-            key.warn_if(true, &["tiling", "offset", "bombing"], "without `texture` or `normal_map`");
+            key.warn_if(
+                true,
+                &["tiling", "offset", "bombing", "sampler"],
+                "without `texture` or `normal_map`",
+            );
             return Ok(None);
         }
         key.warn_if(bombing.is_some(), &["tiling", "offset"], "with `bombing`, which has its own");
+        let sampler = textures::sampler(sampler, &key.at("sampler"))?;
         let get = |path: &Option<String>, space, name| {
-            path.as_ref().map(|path| self.textures.get(path, space, &key.at(name))).transpose()
+            path.as_ref().map(|path| self.textures.get(path, space, sampler, &key.at(name))).transpose()
         };
         let (texture, normal_map) = (
             get(texture, ColorSpace::Srgb, "texture")?,
@@ -125,6 +141,7 @@ impl Builder<'_> {
                 [&table.texture, &table.normal_map],
                 [table.tiling, table.offset],
                 &table.bombing,
+                &table.sampler,
                 key,
             )?,
             normal_strength: table.normal_strength.map_or(below.normal_strength, |strength| strength.f32()),
@@ -162,6 +179,34 @@ impl Builder<'_> {
             strength: table.strength.f32(),
             along_normal: table.along == table::Along::Normal,
         })
+    }
+}
+
+fn state(table: &table::Material, key: &Key) -> State {
+    let (fades, cuts) =
+        (table.opacity.0 < 1.0 || table.opacity_field.is_some(), table.alpha_cutoff.is_some());
+    let blend = match table.blend {
+        Some(table::Blend::Add) => Blend::Add,
+        Some(table::Blend::Alpha) => Blend::Alpha,
+        None if fades && !cuts => Blend::Alpha,
+        Some(table::Blend::Replace) | None => Blend::Replace,
+    };
+    let why = "with blend = \"replace\" and no `alpha_cutoff`";
+    key.warn_if(fades && blend == Blend::Replace && !cuts, &["opacity", "opacity_field"], why);
+    State {
+        cull: match table.cull {
+            table::Cull::Back => Cull::Back,
+            table::Cull::Front => Cull::Front,
+            table::Cull::None => Cull::None,
+        },
+        depth_test: match table.depth_test {
+            table::DepthTest::Less => DepthTest::Less,
+            table::DepthTest::LessEqual => DepthTest::LessEqual,
+            table::DepthTest::Always => DepthTest::Always,
+        },
+        depth_write: table.depth_write.unwrap_or(blend == Blend::Replace),
+        blend,
+        ..State::default()
     }
 }
 

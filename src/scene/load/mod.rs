@@ -8,7 +8,7 @@ mod textures;
 
 use super::document::{Document, Key, Override, suggest};
 use super::{Lengths, Scene, format};
-use crate::{Result, Samples};
+use crate::{MAX_IMAGE_SIDE, Result, Samples};
 use glam::{DMat3, DVec2, DVec3};
 pub(super) use textures::Folder;
 
@@ -32,6 +32,7 @@ impl Scene {
         let lights =
             each(&file.light, &root.at("light"), |light, key| stage::light(light, key, left_handed))?;
         check_view(file.image.view.as_deref(), &root.at("image").at("view"))?;
+        check_supersample(&file.image, &root.at("image"))?;
         let layout = objects::Layout::new(&file, &root)?;
         let (meshes, textures) =
             rayon::join(|| layout.build_meshes(), || textures::Textures::load(&file, folder));
@@ -41,6 +42,8 @@ impl Scene {
             width: file.image.width.0,
             height: file.image.height.0,
             samples: if file.image.samples.0 == 4 { Samples::Four } else { Samples::One },
+            supersample: file.image.supersample.0,
+            sort: file.camera.sort,
             background: file.image.background.linear(),
             view: file.image.view.clone(),
             time: file.time.0,
@@ -75,6 +78,16 @@ fn lengths(file: &format::Scene) -> Lengths {
             .chain(file.material.values().map(|material| waves(&material.wave)))
             .collect(),
     }
+}
+
+fn check_supersample(image: &format::Image, key: &Key) -> Result<()> {
+    let side = image.width.0.max(image.height.0) * image.supersample.0;
+    if side > MAX_IMAGE_SIDE {
+        return Err(key
+            .at("supersample")
+            .error(format!("makes a side of {side}; the limit is {MAX_IMAGE_SIDE}")));
+    }
+    Ok(())
 }
 
 fn check_view(view: Option<&str>, key: &Key) -> Result<()> {

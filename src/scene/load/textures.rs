@@ -2,7 +2,7 @@
 
 use super::{Key, format};
 use crate::scene::built_in;
-use crate::{ColorSpace, Error, Result, Texture, file};
+use crate::{ColorSpace, Error, Result, Sampler, Texture, Wrap, file};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -56,8 +56,13 @@ impl Textures {
         Self(loaded.collect())
     }
 
-    pub fn get(&self, path: &str, space: ColorSpace, key: &Key) -> Result<Arc<Texture>> {
-        self.0[&(path.to_owned(), space)].as_ref().map(Arc::clone).map_err(|cause| key.error(cause))
+    pub fn get(&self, path: &str, space: ColorSpace, sampler: Sampler, key: &Key) -> Result<Arc<Texture>> {
+        let texture = self.0[&(path.to_owned(), space)].as_ref().map_err(|cause| key.error(cause))?;
+        Ok(if *texture.sampler() == sampler {
+            texture.clone()
+        } else {
+            Arc::new(texture.with_sampler(sampler))
+        })
     }
 
     pub fn paths(&self) -> Vec<String> {
@@ -65,4 +70,31 @@ impl Textures {
         paths.dedup();
         paths
     }
+}
+
+pub fn sampler(table: &format::sampler::Sampler, key: &Key) -> Result<Sampler> {
+    use format::sampler as keys;
+    let filters = match table.filter {
+        keys::Filter::Nearest => Sampler::NEAREST,
+        keys::Filter::Bilinear => Sampler::BILINEAR,
+        keys::Filter::Trilinear => Sampler::TRILINEAR,
+    };
+    if table.anisotropy.0 > 1 && (filters != Sampler::TRILINEAR || table.level.is_some()) {
+        return Err(key.at("anisotropy").error("needs filter = \"trilinear\", and no `level`"));
+    }
+    for (name, value, least) in
+        [("bias", table.bias, -15.0), ("level", table.level.unwrap_or(0.0.into()), 0.0)]
+    {
+        if !(least..=15.0).contains(&value.0) {
+            return Err(key.at(name).error(format!("must be from {least} to 15")));
+        }
+    }
+    key.warn_if(table.level.is_some(), &["bias"], "with `level`");
+    let wrap = [table.wrap, table.wrap_v.unwrap_or(table.wrap)].map(|wrap| match wrap {
+        keys::Wrap::Repeat => Wrap::Repeat,
+        keys::Wrap::Clamp => Wrap::Clamp,
+        keys::Wrap::Mirror => Wrap::Mirror,
+    });
+    let levels = table.level.map_or(filters.levels, |level| [level.f32(); 2]);
+    Ok(Sampler { wrap, anisotropy: table.anisotropy.0 as u8, bias: table.bias.f32(), levels, ..filters })
 }

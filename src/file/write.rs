@@ -1,59 +1,11 @@
-//! Reading images, and replacing files so that no reader ever sees half of one.
+//! Encoding images, and replacing files so that no reader ever sees half of one.
 
+use super::has_extension;
 use crate::{Error, Result};
+use image::DynamicImage;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{DynamicImage, ImageReader, Limits};
-use std::collections::BTreeMap;
-use std::io::{BufRead, Seek, Write};
-use std::path::{Path, PathBuf};
-
-/// The longest side of an image that is decoded.
-const MAX_SIDE: u32 = 16_384;
-
-pub(crate) fn read_image(path: &Path) -> Result<DynamicImage> {
-    let reader = ImageReader::open(path).map_err(|cause| Error::file(path, cause))?;
-    decode_image(reader, path)
-}
-
-pub(crate) fn decode_image(reader: ImageReader<impl BufRead + Seek>, path: &Path) -> Result<DynamicImage> {
-    let mut reader = reader.with_guessed_format().map_err(|cause| Error::file(path, cause))?;
-    let mut limits = Limits::no_limits();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
-    reader.limits(limits);
-    reader.decode().map_err(|cause| match cause {
-        image::ImageError::Limits(_) => {
-            Error::file(path, format!("an image's sides must be at most {MAX_SIDE}"))
-        }
-        cause => Error::file(path, cause),
-    })
-}
-
-/// The files with one of some extensions in and below a folder, by their paths below it without the extension.
-pub(crate) fn find(folder: &Path, extensions: &[&str]) -> Result<BTreeMap<String, PathBuf>> {
-    let mut found = BTreeMap::new();
-    let visible = |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-    for entry in
-        walkdir::WalkDir::new(folder).min_depth(1).follow_links(true).into_iter().filter_entry(visible)
-    {
-        let path = entry.map_err(|cause| Error::file(folder, cause))?.into_path();
-        if path.is_file() && extensions.iter().any(|extension| has_extension(&path, extension)) {
-            let name = path
-                .strip_prefix(folder)
-                .unwrap_or(&path)
-                .with_extension("")
-                .to_string_lossy()
-                .replace('\\', "/");
-            if let Some(twin) = found.insert(name, path.clone()) {
-                return Err(Error::file(path, format!("has the same name as {}", twin.display())));
-            }
-        }
-    }
-    Ok(found)
-}
-
-pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
+use std::io::Write;
+use std::path::Path;
 
 /// Saves an image, replacing any file of that name in one step. Missing folders are made.
 ///
