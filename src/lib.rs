@@ -15,6 +15,7 @@
 // `varyings!` names this crate in a string, where `$crate` cannot go.
 extern crate self as goldrast;
 
+pub mod animation;
 pub mod compare;
 pub mod effects;
 mod error;
