@@ -1,12 +1,12 @@
 //! What a capture may be a picture of: the reference, with any number of mistakes made in it.
 
 use super::area::{Area, pixels};
-use super::mistakes::material::leaves;
-use super::mistakes::shader::{Mistaken, Slip};
+use super::mistakes::material::{leaves, unlinearised};
+use super::mistakes::shader::{Encoding, Mistaken, Slip};
 use crate::material::Source;
 use crate::math::srgb;
 use crate::{Frame, Image, Renderer, Result, Rules, Scene, State};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -18,6 +18,8 @@ pub struct Theory {
     pub capture: Arc<Image>,
     /// Whether linear light was stored with no encoding.
     pub unencoded: bool,
+    /// Whether the shader encodes, so that the target blends and resolves encoded values.
+    pub in_gamma: bool,
     /// How far the picture has moved, in pixels.
     pub shift: Vec2,
     pub without_mips: bool,
@@ -35,6 +37,7 @@ impl Theory {
             scene,
             capture,
             unencoded: false,
+            in_gamma: false,
             shift: Vec2::ZERO,
             without_mips: false,
             state: None,
@@ -54,13 +57,18 @@ impl Theory {
 
     fn frame<'a>(&self, scene: &'a Scene) -> Frame<'a> {
         let mut frame = scene.empty_frame();
+        if self.in_gamma {
+            frame.background = unlinearised(scene.background.min(Vec3::ONE)).extend(1.0);
+        }
         for draw in scene.draws() {
             let applies = |material: Option<usize>| {
                 material.is_none_or(|index| scene.materials[index].0 == draw.material)
             };
             let slips: Vec<_> =
                 self.slips.iter().filter(|(_, material)| applies(*material)).map(|(slip, _)| *slip).collect();
-            if slips.is_empty() {
+            if self.in_gamma {
+                draw.record(&mut frame, |standard| Encoding(Mistaken::shader(slips, standard)));
+            } else if slips.is_empty() {
                 draw.record(&mut frame, |standard| standard);
             } else if !slips.contains(&Slip::NotDrawn) {
                 draw.record(&mut frame, |standard| Mistaken::shader(slips, standard));
@@ -92,10 +100,10 @@ impl<'a> Easel<'a> {
 
     pub fn draw(&mut self, theory: &Theory, rules: Rules, area: &Area) -> Result<Image> {
         let mip_bias = if theory.without_mips { -64.0 } else { rules.mip_bias };
-        let rules = Rules { shift: rules.shift + theory.shift, mip_bias, ..rules };
         let mut draw = |frame: &mut Frame| {
             let states: Vec<_> = frame.draws.iter().map(|draw| draw.state).collect();
-            frame.rules = rules;
+            let shift = (theory.shift * frame.supersample as f32).clamp_length_max(6.0);
+            frame.rules = Rules { shift: rules.shift + shift, mip_bias, ..rules };
             frame.draws.iter_mut().for_each(|draw| theory.state.map_or((), |change| change(&mut draw.state)));
             let image = area.draw(&mut self.renderer, frame);
             frame.draws.iter_mut().zip(states).for_each(|(draw, state)| draw.state = state);
@@ -110,7 +118,7 @@ impl<'a> Easel<'a> {
             (None, Some(Fixed::Image(image))) => shifted(image, theory.shift, area),
             (None, None) => Image::clone(&theory.capture),
         };
-        if theory.unencoded {
+        if theory.unencoded || theory.in_gamma {
             decode(&mut image);
         }
         let both = image.as_chunks_mut().0.iter_mut().zip(pixels(&theory.capture));

@@ -1,7 +1,7 @@
 //! A frame: everything that decides a picture, recorded before any of it is drawn.
 
 use super::shader::{Packing, Stages};
-use super::{Image, Renderer, Rules, Samples, Shader, State};
+use super::{Blend, Image, Renderer, Rules, Samples, Shader, State};
 use crate::mesh::{MAX_TRIANGLES, Mesh};
 use crate::{Error, Result};
 use glam::Vec4;
@@ -76,6 +76,11 @@ impl<'a> Frame<'a> {
     /// Renders to 8-bit sRGB. A [`Renderer`] has other formats, and reuses its memory between frames.
     pub fn render(&self) -> Result<Image> {
         Renderer::new().render(self)
+    }
+
+    /// A view shows the last surface's own values, so nothing blends in one.
+    pub(super) fn blend(&self, draw: &Draw) -> Blend {
+        if self.view.is_some() { Blend::Replace } else { draw.state.blend }
     }
 
     pub(super) fn check(&self) -> Result<()> {

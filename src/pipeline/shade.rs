@@ -191,9 +191,8 @@ impl<const SAMPLES: usize> Shading<'_, SAMPLES> {
 
     /// Tests, writes and blends the first `count` quads, one after another.
     fn merge(&mut self, batch: &Batch, count: usize, color: &Float4, discarded: u64) {
-        let State { depth_test, depth_write, blend, .. } = self.draw.state;
-        // A view shows the last surface's own values.
-        let blend = if self.pass.frame.view.is_some() { Blend::Replace } else { blend };
+        let State { depth_test, depth_write, .. } = self.draw.state;
+        let blend = self.pass.frame.blend(self.draw);
         let color = if self.clamped { saturate(*color) } else { *color };
         let channels = cast_ref::<_, [[Row; QUADS]; 4]>(&color);
         for (index, quad) in batch.quads.iter().enumerate().take(count) {

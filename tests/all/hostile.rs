@@ -6,6 +6,7 @@ use goldrast::effects::noise::Noise;
 use goldrast::effects::voronoi::{Output, Voronoi};
 use goldrast::image::RgbaImage;
 use goldrast::prelude::*;
+use goldrast::{Blend, Cull, Sampler, State};
 use proptest::prelude::*;
 
 fn numbers() -> impl Strategy<Value = f32> {
@@ -32,16 +33,20 @@ proptest! {
     #[test]
     fn in_vertices_and_coordinates(
         vertices in prop::collection::vec((prop::array::uniform4(numbers()), prop::array::uniform4(numbers())), 3..60), four: bool,
+        sampler in crate::sampler::samplers(), extremes in prop::array::uniform3(numbers()), anisotropy: u8, supersample in 0..3u32,
+        blend in prop::sample::select(&[Blend::Replace, Blend::Alpha][..]),
     ) {
-        let texture = Texture::new(RgbaImage::new(5, 3), ColorSpace::Srgb).unwrap();
+        let [bias, low, high] = extremes;
+        let sampler = Sampler { anisotropy: anisotropy.saturating_sub(200), bias, levels: [low, high], ..sampler };
+        let texture = Texture::new(RgbaImage::new(5, 3), ColorSpace::Srgb).unwrap().with_sampler(sampler);
         let mesh = separate_triangles(&vertices.iter().map(|&(clip, color)| (clip.into(), color.into())).collect::<Vec<_>>());
-        let mut frame = Frame { samples: samples(four), ..Frame::new(70, 9) };
+        let mut frame = Frame { samples: samples(four), supersample: 1 << supersample, ..Frame::new(70, 9) };
         let shader = Direct(|color: Float4, fragment: &Fragment| {
             let cells = Voronoi { period: Some(3), ..Voronoi::default() }.value(color.xy(), Output::Border, false);
             let bombed = Bombing::default().sample(fragment, color.zw(), Some(&texture), None).color;
             (color + bombed + fragment.sample(&texture, color.xy()) + cells + Noise::default().value_and_gradient(color.zw()).0).xyz().extend(1.0)
         });
-        frame.draw(&mesh, shader).state.cull = goldrast::Cull::None;
+        frame.draw(&mesh, shader).state = State { cull: Cull::None, blend, ..State::default() };
         let image = frame.render().unwrap();
         prop_assert!(image.pixels().all(|pixel| pixel[3] == 255));
         prop_assert_eq!(frame.probe(35, 4).unwrap().encoded, image[(35, 4)].0);

@@ -52,6 +52,16 @@ pub fn try_all(trials: &mut Trials) {
     cells(trials);
     waves(trials);
     colors(trials);
+    trials.materials(
+        "cut-outs are not discarded",
+        "Discard where alpha is below the cutoff.",
+        |_, material| material.alpha.cutoff.take().is_some(),
+    );
+    trials.materials(
+        "vertex colours are ignored",
+        "Multiply the albedo and the alpha by them.",
+        |_, material| std::mem::take(&mut material.vertex_colors),
+    );
     let fix = "Matrices here are lists of columns. HLSL's constructors take rows, and GLSL's and WGSL's take columns.";
     trials.materials(
         "bombing's rotation matrix is transposed: built from rows in place of columns",

@@ -61,6 +61,10 @@ fn visit_all(scene: &mut Scene, suspects: &[usize], visit: &mut Visitor) {
 
 fn visit_material(material: &mut Material, visit: &mut Visitor) {
     floats(visit, "color", material.surface.color.as_mut());
+    if material.blends() {
+        float(visit, "opacity", &mut material.alpha.opacity);
+    }
+    material.alpha.cutoff.iter_mut().for_each(|cutoff| float(visit, "alpha_cutoff", cutoff));
     if !material.unlit {
         float(visit, "smoothness", &mut material.surface.smoothness);
         floats(visit, "specular", material.surface.specular.as_mut());

@@ -6,7 +6,7 @@ use crate::effects::lighting::Reflected;
 use crate::effects::normals::{self, Basis};
 use crate::material::*;
 use crate::math::*;
-use crate::{Fragment, Texture, Vertex};
+use crate::{Fragment, Shader, Texture, Vertex};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -113,6 +113,22 @@ pub fn try_all(trials: &mut Trials) {
         if trials.any(applies) {
             trials.theory(name, fix, trials.base.with(|theory| theory.slips.push((slip, trials.scope))));
         }
+    }
+}
+
+/// A shader that encodes its own colour as sRGB.
+pub struct Encoding<S>(pub S);
+
+impl<S: Shader> Shader for Encoding<S> {
+    type Varyings = S::Varyings;
+
+    fn vertex(&self, vertex: &Vertex) -> (Float4, S::Varyings) {
+        self.0.vertex(vertex)
+    }
+
+    fn fragment(&self, varyings: &S::Varyings, fragment: &Fragment) -> Float4 {
+        let color = self.0.fragment(varyings, fragment);
+        color.xyz().map(super::textures::encode).extend(color.w)
     }
 }
 

@@ -3,9 +3,9 @@
 use super::Trials;
 use super::material::{SHIFTS, unlinearised};
 use crate::effects::lighting::Light;
-use crate::material::Transform;
+use crate::material::{Material, Transform};
 use crate::scene::Projection;
-use crate::{Cull, Scene, State};
+use crate::{Blend, Cull, Samples, Scene, State};
 use glam::{DMat4, DVec3, Mat3, Vec3};
 
 pub fn try_all(trials: &mut Trials) {
@@ -21,7 +21,21 @@ pub fn try_all(trials: &mut Trials) {
     state("the depth test is off", "Attach a depth buffer, and test with less-than.", |state| {
         state.depth_test = crate::DepthTest::Always
     });
+    state(
+        "back faces are culled on two-sided surfaces",
+        "Turn culling off where the scene has cull = \"none\".",
+        |state| state.cull = Cull::Back,
+    );
+    state(
+        "blending is off",
+        "Blend with the source's alpha and one minus it, or one for blend = \"add\".",
+        |state| state.blend = Blend::Replace,
+    );
+    state("surfaces that blend write depth", "Turn depth writes off for them.", |state| {
+        state.depth_write = true
+    });
     if trials.base.scene.is_some() {
+        blending(trials);
         camera(trials);
         transforms(trials);
         lights(trials);
@@ -30,6 +44,38 @@ pub fn try_all(trials: &mut Trials) {
 
 fn scene(trials: &mut Trials, name: &str, fix: &str, change: impl FnOnce(&mut Scene)) {
     trials.theory(name, fix, trials.base.with_scene(change));
+}
+
+fn blending(trials: &mut Trials) {
+    let mixes = trials
+        .base
+        .scene
+        .as_ref()
+        .is_some_and(|scene| scene.samples != Samples::One || scene.supersample > 1);
+    let blends = trials.any(Material::blends);
+    if blends {
+        let fix = "Draw them after all else, from far to near, in the order of the export's draws.";
+        scene(trials, "surfaces that blend are in another order", fix, |scene| scene.sort ^= true);
+    }
+    if blends || mixes {
+        trials.theory(
+            "colours are blended or resolved in gamma space",
+            "Render to an sRGB target and return linear colour, in place of encoding in the shader.",
+            trials.base.with(|theory| theory.in_gamma = true),
+        );
+    }
+    if mixes {
+        scene(trials, "antialiasing is off", "Use the scene's `samples` and `supersample`.", |scene| {
+            (scene.samples, scene.supersample) = (Samples::One, 1)
+        });
+    } else {
+        scene(
+            trials,
+            "4x MSAA is left on",
+            "Turn antialiasing off for the capture, or set image.samples = 4.",
+            |scene| scene.samples = Samples::Four,
+        );
+    }
 }
 
 fn camera(trials: &mut Trials) {

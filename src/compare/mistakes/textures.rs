@@ -117,7 +117,7 @@ fn filtered(texture: &Texture, Sampler { magnify, minify, mip, .. }: Sampler) ->
     texture.with_sampler(Sampler { magnify, minify, mip, ..*texture.sampler() })
 }
 
-fn encode(linear: Float) -> Float {
+pub fn encode(linear: Float) -> Float {
     srgb::encode_8(linear).to_int().to_float() / 255.0
 }
 

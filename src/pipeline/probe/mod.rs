@@ -17,6 +17,9 @@ use std::sync::Mutex;
 
 impl Frame<'_> {
     /// Explains the pixel in column `x` and row `y` of the 8-bit picture, counted from the top left.
+    ///
+    /// In a supersampled frame the colour is the whole pixel's, and the triangles are those of the part just
+    /// right of and below its centre.
     pub fn probe(&self, x: u32, y: u32) -> Result<Probe> {
         self.check()?;
         if x >= self.width || y >= self.height {
@@ -25,7 +28,8 @@ impl Frame<'_> {
                 "pixel ({x}, {y}) is outside the picture, which is {width}x{height}"
             )));
         }
-        let pixel = UVec2::new(x, if self.rules.y_up { self.height - 1 - y } else { y });
+        let corner = UVec2::new(x, if self.rules.y_up { self.height - 1 - y } else { y }) * self.supersample;
+        let pixel = corner + UVec2::new(self.supersample, self.supersample - u32::from(self.rules.y_up)) / 2;
         let (mut renderer, shaded) = (Renderer::new(), Mutex::new(Vec::new()));
         let observer = |pass: &Pass, fragment: &Fragment, varyings: &[Float], color: &Float4| {
             // The batch has one quad.
@@ -34,24 +38,34 @@ impl Frame<'_> {
                 (describe(pass, fragment, varyings, color, lane), fragment.discarded() >> lane & 1 == 1);
             shaded.lock().into_iter().for_each(|mut shaded| shaded.push(seen.clone()));
         };
-        let pass = Pass { observer: Some(&observer), ..renderer.run_geometry(self, true) };
-        let (samples, color, lane) = match self.samples {
-            Samples::One => draw::<1>(&pass, pixel),
-            Samples::Four => draw::<4>(&pass, pixel),
-        };
+        let mut pass = renderer.run_geometry(self, true);
+        let color = mean(&pass, corner, self.supersample);
+        pass.observer = Some(&observer);
+        let samples = draw(&pass, pixel).0;
         let triangles = settle(self, shaded.lock().map(|shaded| shaded.clone()).unwrap_or_default(), samples);
-        Ok(Probe {
-            x,
-            y,
-            triangles,
-            linear: saturate(color).lane(lane).into(),
-            encoded: u8::encode(color)[lane],
-        })
+        Ok(Probe { x, y, triangles, linear: color.into(), encoded: u8::encode(color.into())[0] })
     }
 }
 
-/// Draws one pixel. Returns the samples of each triangle that covers it, and its colour in one lane.
-fn draw<const SAMPLES: usize>(pass: &Pass, pixel: UVec2) -> (Vec<Vec<Sample>>, Float4, usize) {
+/// The colour of a square of pixels, summed in the order in which a tile is halved.
+fn mean(pass: &Pass, corner: UVec2, side: u32) -> Vec4 {
+    if side == 1 {
+        return draw(pass, corner).1;
+    }
+    let quarters = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE];
+    let [a, b, c, d] = quarters.map(|quarter| mean(pass, corner + quarter * side / 2, side / 2));
+    ((a + b) + (c + d)) * 0.25
+}
+
+/// Draws one pixel. Returns the samples of each triangle that covers it, and its clamped colour.
+fn draw(pass: &Pass, pixel: UVec2) -> (Vec<Vec<Sample>>, Vec4) {
+    match pass.viewport.samples {
+        Samples::One => draw_samples::<1>(pass, pixel),
+        Samples::Four => draw_samples::<4>(pass, pixel),
+    }
+}
+
+fn draw_samples<const SAMPLES: usize>(pass: &Pass, pixel: UVec2) -> (Vec<Vec<Sample>>, Vec4) {
     let (x, y) = (pixel.x as usize % TILE_SIDE, pixel.y as usize % TILE_SIDE);
     let (own_block, own_lane) = (y / SIDE * BLOCKS_ACROSS + x / SIDE, block::lane_at(x % SIDE, y % SIDE));
     let mut tile = Tile { origin: pixel / TILE_SIDE as u32 * TILE_SIDE as u32, ..Tile::default() };
@@ -79,7 +93,7 @@ fn draw<const SAMPLES: usize>(pass: &Pass, pixel: UVec2) -> (Vec<Vec<Sample>>, F
         });
     });
     let stored = tile.buffers.color.as_chunks::<SAMPLES>().0[own_block];
-    (triangles, average(&[stored; PARTS], true), own_lane)
+    (triangles, saturate(average(&[stored; PARTS], true)).lane(own_lane))
 }
 
 /// Joins what the shader did with what the depth test did, and marks the samples that were replaced later.
@@ -92,7 +106,7 @@ fn settle(frame: &Frame, shaded: Vec<(Covering, bool)>, samples: Vec<Vec<Sample>
             } else if replaced[sample.index] {
                 sample.fate = Fate::Overdrawn;
             } else {
-                replaced[sample.index] = frame.draws[covering.draw].state.blend == Blend::Replace;
+                replaced[sample.index] = frame.blend(&frame.draws[covering.draw]) == Blend::Replace;
             }
         }
         Covering {
