@@ -37,6 +37,9 @@ pub fn rules(draw: &mut Draw, capture: &Image, area: &Area) -> Result<Rules> {
     }
     improve(&|rules| Rules { y_up: true, ..rules })?;
     improve(&|rules| Rules { derivatives: Derivatives::Coarse, ..rules })?;
+    for anisotropic_bias in [0.5, -0.5] {
+        improve(&|rules| Rules { anisotropic_bias, ..rules })?;
+    }
     for step in [0.5, -0.5, 0.25, -0.25, 0.25, 0.125, -0.125] {
         improve(&|rules| Rules { mip_bias: rules.mip_bias + step, ..rules })?;
     }

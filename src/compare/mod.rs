@@ -110,6 +110,7 @@ fn judge(mut easel: Easel, theory: &Theory) -> Result<Comparison> {
     let beyond = 100.0 * judgement.excess.iter().filter(|&&excess| excess > 0).count() as f64
         / judgement.excess.len() as f64;
     let most = judgement.excess.iter().copied().max().unwrap_or_default();
+    let anisotropic = judgement.anisotropic;
     let mut comparison = Comparison { causes, ..Comparison::new(reference, capture, judgement.excess)? };
     comparison.notes.push(fit::describe(rules));
     (comparison.verdict, comparison.summary) = match judgement.passes {
@@ -122,6 +123,13 @@ fn judge(mut easel: Easel, theory: &Theory) -> Result<Comparison> {
         }
         true => (Verdict::Match, "the capture is within what GPUs are allowed to do".to_owned()),
     };
+    if anisotropic > 0.0 {
+        comparison.notes.push(format!(
+            "{:.1}% of pixels are filtered anisotropically, which each vendor does in its own way. Their colour and \
+             placement are judged, but their sharpness only to about one mip level",
+            100.0 * anisotropic
+        ));
+    }
     if unknown_share > 0.0 {
         comparison.notes.push(format!(
             "{:.1}% of pixels depend on a sine hash, which has no ground truth. The integer hash in ports/ is a drop-in \

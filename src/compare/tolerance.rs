@@ -22,7 +22,9 @@ const FAR_BLOCKS: f64 = 0.0005;
 const NEAR: f64 = 0.015;
 
 /// The ways in which a driver may differ from `rules`. Each is a list of extremes, and their effects add up.
-fn freedoms(rules: Rules) -> [Vec<Rules>; 3] {
+///
+/// Where the first extreme changes nothing, neither do the others. The last list is for anisotropic filters.
+fn freedoms(rules: Rules) -> [Vec<Rules>; 4] {
     let step = 1.0 / (1 << rules.subpixel_bits) as f32;
     let corners = [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)];
     // Two surfaces that cross at a shallow angle magnify a step of their vertices.
@@ -35,8 +37,9 @@ fn freedoms(rules: Rules) -> [Vec<Rules>; 3] {
     let texel = |corner: &Vec2| Rules { texel_error: corner / 255.0, ..rules };
     [
         corners.iter().map(shift).collect(),
-        [-0.125, 0.125].map(mip).into(),
+        [0.125, -0.125].map(mip).into(),
         corners[..2].iter().map(texel).collect(),
+        [1.0, -1.0].map(|bias| Rules { anisotropic_bias: rules.anisotropic_bias + bias, ..rules }).into(),
     ]
 }
 
@@ -78,6 +81,8 @@ pub struct Judgement {
     pub passes: bool,
     /// How many codes each pixel, or else its block, lies beyond its tolerance.
     pub excess: GrayImage,
+    /// The share of pixels whose tolerance an anisotropic filter has widened.
+    pub anisotropic: f64,
 }
 
 impl Judgement {
@@ -85,16 +90,21 @@ impl Judgement {
         let whole = Area::whole(capture);
         let centre = draw(rules, &whole)?;
         let (mut blocks, mut points) = (Range::new(block_means(&centre)), Range::new(centre));
+        let mut widened = 0;
         for extremes in freedoms(rules) {
             let (mut block_reach, mut point_reach) =
                 (vec![0; blocks.radius.len()], vec![0; points.radius.len()]);
-            for rules in extremes {
+            for (index, rules) in extremes.into_iter().enumerate() {
                 let moved = draw(rules, &whole)?;
+                if index == 0 && moved == points.centre {
+                    break;
+                }
                 rayon::join(
                     || blocks.measure(&block_means(&moved), &mut block_reach),
                     || points.measure(&moved, &mut point_reach),
                 );
             }
+            widened = point_reach.as_chunks::<4>().0.iter().filter(|reach| **reach != [0; 4]).count();
             blocks.widen(&block_reach);
             points.widen(&spread(&point_reach, capture.width() as usize));
         }
@@ -111,7 +121,7 @@ impl Judgement {
         for (x, y, pixel) in excess.enumerate_pixels_mut() {
             pixel[0] = pixel[0].max(block_excess[(x / BLOCK, y / BLOCK)][0]);
         }
-        Ok(Self { passes, excess })
+        Ok(Self { passes, anisotropic: widened as f64 / excess.len() as f64, excess })
     }
 
     /// The sum of all excess.

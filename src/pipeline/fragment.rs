@@ -113,9 +113,8 @@ impl<'a> Fragment<'a> {
 
     #[inline(never)]
     fn sample_stretched(&self, texture: &Texture, uv: Float2, ddx: Float2, ddy: Float2) -> Float4 {
-        let (axis, ratio) =
-            texture.stretch(ddx, ddy, texture.sampler().anisotropy.min(self.rules().max_anisotropy));
-        let level = self.mip_level(texture, axis / ratio, axis / ratio);
+        let (axis, ratio) = texture.stretch(ddx, ddy);
+        let level = self.mip_level(texture, axis / ratio, axis / ratio) + self.rules().anisotropic_bias;
         self.with_error(texture, texture.sample_along(uv, axis, ratio, level))
     }
 

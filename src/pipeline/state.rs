@@ -17,8 +17,8 @@ pub struct Rules {
     pub derivatives: Derivatives,
     /// Added to every mip level that comes from gradients.
     pub mip_bias: f32,
-    /// Limits every sampler's [anisotropy](crate::Sampler::anisotropy).
-    pub max_anisotropy: u8,
+    /// Also added where the sampler is [anisotropic](crate::Sampler::anisotropy), since each vendor has its own filter.
+    pub anisotropic_bias: f32,
     /// Moves every vertex by this many pixels, right and down, before it snaps.
     pub shift: Vec2,
     /// Moves each triangle's depths by this many pixels, and so moves only the lines where surfaces cross.
@@ -35,7 +35,7 @@ impl Default for Rules {
             y_up: false,
             derivatives: Derivatives::Fine,
             mip_bias: 0.0,
-            max_anisotropy: crate::Sampler::MAX_ANISOTROPY,
+            anisotropic_bias: 0.0,
             depth_shift: Vec2::ZERO,
             shift: Vec2::ZERO,
             texel_error: Vec2::ZERO,

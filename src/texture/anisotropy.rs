@@ -4,13 +4,16 @@ use super::{Sampler, Texture};
 use crate::math::*;
 
 impl Texture {
-    /// The longer gradient, and how many times it may be taken as longer than the other: from 1 to `most`.
-    pub(crate) fn stretch(&self, ddx: Float2, ddy: Float2, most: u8) -> (Float2, Float) {
+    /// The longer gradient, and how many times it may be taken as longer than the other.
+    pub(crate) fn stretch(&self, ddx: Float2, ddy: Float2) -> (Float2, Float) {
         let (across, down) = (length(ddx * self.size()), length(ddy * self.size()));
         let (axis, longer, shorter) = select(across.gt(down), (ddx, across, down), (ddy, down, across));
         // Taps nearer to each other than a texel would only blur.
         let ratio = longer / shorter.greater(1.0);
-        (axis, ratio.greater(1.0).lesser(f32::from(most.clamp(1, Sampler::MAX_ANISOTROPY))))
+        (
+            axis,
+            ratio.greater(1.0).lesser(f32::from(self.sampler.anisotropy.clamp(1, Sampler::MAX_ANISOTROPY))),
+        )
     }
 
     /// The mean of `ceil(ratio)` taps along `axis`.

@@ -103,11 +103,11 @@ fn cells(trials: &mut Trials) {
     let mut voronoi = |name, fix, change: fn(&mut VoronoiSource)| {
         trials.materials(name, fix, |_, material| each_voronoi(material, change));
     };
-    voronoi(
-        "Voronoi distances are squared",
-        "Take the square root of each distance after the search.",
-        |source| source.squared = true,
-    );
+    let (squared, root) =
+        ("Voronoi distances are squared", "Take the square root of each distance after the search.");
+    voronoi(squared, root, |source| source.squared = true);
+    // Only a Euclidean search has a root to forget.
+    voronoi(squared, root, |source| source.squared |= source.cells.metric == Metric::Euclidean);
     voronoi(
         "the Voronoi search has a distance cap of 1",
         "Start the search with distances far above 1, so that there is no distance cap.",

@@ -10,7 +10,7 @@ use crate::{Result, Scene};
 
 /// How many parameters are fitted closely, once each has been tried roughly.
 const FINALISTS: usize = 3;
-const FACTORS: [f64; 9] = [0.0, -1.0, 0.5, 2.0, 0.8, 1.25, 0.95, 1.05, 1.1];
+const FACTORS: [f64; 11] = [0.0, -1.0, 0.5, 2.0, 0.25, 4.0, 0.8, 1.25, 0.95, 1.05, 1.1];
 
 /// Is shown each parameter's name and numbers, and may change them.
 type Visitor<'a> = dyn FnMut(&str, &mut [f64]) + 'a;
@@ -128,7 +128,7 @@ fn first_guesses(name: &str, own: &[f64]) -> (Vec<Vec<f64>>, f64) {
             own.iter().enumerate().map(|(i, value)| value + f64::from(i == index) * sign * step).collect()
         };
         let nudged = (0..own.len()).flat_map(|index| [(index, -1.0), (index, 1.0)]).map(moved);
-        (FACTORS[..4].iter().chain(&FACTORS[7..]).map(scaled).chain(nudged).collect(), step)
+        (FACTORS[..4].iter().chain(&FACTORS[9..]).map(scaled).chain(nudged).collect(), step)
     }
 }
 
@@ -194,7 +194,7 @@ pub fn fit(
                 values[index] += sign * fit.step;
                 moved |= improve(fit, values, 1.0)?;
             }
-            fit.step *= if moved { 1.0 } else { 0.4 };
+            fit.step *= if moved { 1.25 } else { 0.4 };
         }
         // The fewest digits that fit as well.
         for scale in [10.0, 100.0, 1000.0] {

@@ -44,14 +44,18 @@ pub fn recognise(
     for (_, material) in &mut unwrapped.materials {
         each_voronoi(material, |source| source.cells.period = None);
     }
-    for (cell_view, presence_view) in [("voronoi-cell", "f2"), ("bombing-cell", "bombing-weights")] {
-        let (cells, presence) = (raw_view(&unwrapped, cell_view)?, raw_view(scene, presence_view)?);
-        // The excess of each pixel that has cells, the lower of its cell's numbers, and whether it is the suspect's.
-        let has_cells = presence.pixels().map(|pixel| pixel[0] + pixel[1] + pixel[2] > 0.0);
-        let all =
-            excess.iter().zip(cells.pixels()).zip(&shown).zip(has_cells).filter(|(_, has_cells)| *has_cells);
+    let voronoi = lower_cell_numbers(&unwrapped, "voronoi-cell", "f2")?;
+    let bombing = lower_cell_numbers(&unwrapped, "bombing-cell", "bombing-weights")?;
+    // One hash or one floor often serves both.
+    for kinds in [[true, false], [false, true], [true, true]] {
+        let lowest = |index: usize| {
+            let numbers = [voronoi[index], bombing[index]].into_iter().zip(kinds);
+            numbers.filter_map(|(number, counts)| number.filter(|_| counts)).reduce(f32::min)
+        };
+        // The excess of each pixel that has cells, the lowest of its cells' numbers, and whether it is the suspect's.
+        let all = excess.iter().zip(&shown).enumerate();
         let points: Vec<_> = all
-            .map(|(((&excess, cell), &material), _)| (excess, cell[0].min(cell[1]), material == suspect))
+            .filter_map(|(index, (&excess, &material))| Some((excess, lowest(index)?, material == suspect)))
             .collect();
         let total: f64 = excess.iter().map(|&excess| f64::from(excess)).sum();
         let error_below = |limit: f32| {
@@ -81,8 +85,7 @@ pub fn recognise(
         {
             return cause(&[NEGATIVE], near_negative);
         }
-        if anywhere > CONFINED && is_another_pattern(scene, reference, capture, cell_view == "voronoi-cell")?
-        {
+        if anywhere > CONFINED && is_another_pattern(scene, reference, capture, kinds)? {
             // With no positive cell in sight, the two look the same.
             return if is_control {
                 cause(&[OTHER_HASH], anywhere)
@@ -92,6 +95,15 @@ pub fn recognise(
         }
     }
     Ok(None)
+}
+
+/// For each pixel that has such cells, the lower of its cell's column and row.
+fn lower_cell_numbers(scene: &Scene, cell_view: &str, presence_view: &str) -> Result<Vec<Option<f32>>> {
+    let (cells, presence) = (raw_view(scene, cell_view)?, raw_view(scene, presence_view)?);
+    let both = cells.pixels().zip(presence.pixels());
+    Ok(both
+        .map(|(cell, present)| (present[0] + present[1] + present[2] > 0.0).then(|| cell[0].min(cell[1])))
+        .collect())
 }
 
 /// An `f32` time is wrong by some of its last bits, and each driver's sine adds errors of its own. So the error
@@ -134,7 +146,12 @@ fn distance(a: &Image, b: &Image) -> f64 {
 }
 
 /// Whether the capture is as far from the reference as another seed is, and has the same colours overall.
-fn is_another_pattern(scene: &Scene, reference: &Image, capture: &Image, voronoi: bool) -> Result<bool> {
+fn is_another_pattern(
+    scene: &Scene,
+    reference: &Image,
+    capture: &Image,
+    [voronoi, bombing]: [bool; 2],
+) -> Result<bool> {
     // The whole scene may have the other hash, or just one material.
     for scope in std::iter::once(None).chain((1..scene.materials.len()).take(4).map(Some)) {
         let mut reseeded = scene.clone();
@@ -151,7 +168,8 @@ fn is_another_pattern(scene: &Scene, reference: &Image, capture: &Image, voronoi
                         noise.seed ^= 1;
                     }
                 });
-            } else {
+            }
+            if bombing {
                 for layout in layouts(material) {
                     if let Layout::BombedFromAbove(bombing) | Layout::BombedInUv(bombing) = layout {
                         (bombing.rotation, bombing.offset) = (-bombing.rotation, -bombing.offset);

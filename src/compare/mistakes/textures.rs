@@ -80,7 +80,10 @@ pub fn try_all(trials: &mut Trials) {
         gamma_mips,
     );
     let off = "Turn anisotropic filtering off for the capture: each vendor does it differently.";
-    let samplers: [(_, _, fn(&Texture) -> Texture); 7] = [
+    let samplers: [(_, _, fn(&Texture) -> Texture); 8] = [
+        ("anisotropic filtering is off", "Give the sampler the scene's anisotropy.", |texture| {
+            resampled(texture, |it| it.anisotropy = 1)
+        }),
         ("anisotropic filtering is left on", off, |texture| resampled(texture, |it| it.anisotropy = 16)),
         ("anisotropic filtering is left on", off, |texture| resampled(texture, |it| it.anisotropy = 4)),
         ("textures are read with the nearest texel", SAMPLER, |texture| filtered(texture, Sampler::NEAREST)),
