@@ -58,7 +58,7 @@ impl Mesh {
 
     /// Reads the triangles back in order, with positions, normals, tangents and UVs as [`Vertex`] gives them.
     ///
-    /// Vertices are renumbered, and a few are repeated.
+    /// Vertices are renumbered, and a few are repeated. Colours are left out if all are white.
     pub fn geometry(&self) -> Geometry {
         let mut geometry = Geometry::default();
         for cluster in &self.clusters {
@@ -74,8 +74,12 @@ impl Mesh {
                     geometry.normals.push(vertex.normal().lane(lane));
                     geometry.tangents.push(vertex.tangent().lane(lane));
                     geometry.uvs.push(vertex.uv().lane(lane));
+                    geometry.colors.push(vertex.color().lane(lane));
                 }
             }
+        }
+        if geometry.colors.iter().all(|&color| color == Vec4::ONE) {
+            geometry.colors = Vec::new();
         }
         geometry
     }
