@@ -18,6 +18,7 @@ struct Attributes {
     float3 position : POSITION;
     float3 normal : NORMAL;
     float2 uv : TEXCOORD0;
+    float4 color : COLOR;
 };
 
 struct Varyings {
@@ -26,6 +27,7 @@ struct Varyings {
     float3 rest : TEXCOORD1;
     float3 normal : TEXCOORD2;
     float2 uv : TEXCOORD3;
+    float4 color : TEXCOORD4;
 };
 
 Varyings displaced_vertex(Attributes vertex, float3 offset) {
@@ -34,12 +36,24 @@ Varyings displaced_vertex(Attributes vertex, float3 offset) {
     place.position = place.rest + offset;
     place.normal = TransformObjectToWorldNormal(vertex.normal);
     place.uv = vertex.uv;
+    place.color = vertex.color;
     place.clip = TransformWorldToHClip(place.position);
     return place;
 }
 
 Varyings still_vertex(Attributes vertex) {
     return displaced_vertex(vertex, float3(0.0, 0.0, 0.0));
+}
+
+// The albedo and alpha, times the opacity and any vertex colours. options is a wrapper's _Alpha.
+float4 tinted(Varyings place, float4 base, float4 options) {
+    return base * float4(1.0, 1.0, 1.0, options.x) * (options.w > 0.0 ? place.color : float4(1.0, 1.0, 1.0, 1.0));
+}
+
+// Discards what is below the cutoff, and gives the alpha to blend by. Call it last, after every derivative.
+float4 cut_out(float3 color, float alpha, float4 options) {
+    clip(alpha - options.y);
+    return float4(color, options.z > 0.0 ? saturate(alpha) : 1.0);
 }
 
 // Blinn-Phong under the main light, with no shadows.

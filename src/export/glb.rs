@@ -44,10 +44,13 @@ impl Buffer {
             self.accessors[position][key] =
                 json!(mesh.positions.iter().copied().reduce(pick).map(|v| v.to_array()));
         }
-        let attributes = json!({
+        let mut attributes = json!({
             "POSITION": position, "NORMAL": self.vectors(&mesh.normals),
             "TANGENT": self.vectors(&mesh.tangents), "TEXCOORD_0": self.vectors(&mesh.uvs),
         });
+        if !mesh.colors.is_empty() {
+            attributes["COLOR_0"] = self.vectors(&mesh.colors).into();
+        }
         json!({ "primitives": [{ "attributes": attributes, "indices": self.add(mesh.triangles.as_flattened(), "SCALAR") }] })
     }
 }
@@ -92,6 +95,9 @@ pub fn decode(bytes: &[u8]) -> Result<Vec<Geometry>, Box<dyn Error>> {
             normals: reader.read_normals()?.map(Into::into).collect(),
             tangents: reader.read_tangents()?.map(Into::into).collect(),
             uvs: reader.read_tex_coords(0)?.into_f32().map(Into::into).collect(),
+            colors: reader
+                .read_colors(0)
+                .map_or(Vec::new(), |it| it.into_rgba_f32().map(Into::into).collect()),
             triangles: indices.as_chunks().0.to_vec(),
             ..Geometry::default()
         })

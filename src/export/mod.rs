@@ -13,16 +13,18 @@
 mod dds;
 mod files;
 mod folder;
+mod gather;
 mod glb;
+mod names;
 mod port;
 pub(crate) mod shader;
 
 pub use crate::texture::{MipFormat, Mips};
 pub use files::write;
-pub use port::{Instance, Port, PortDraw, PortMaterial, PortTexture};
+pub use port::{Instance, Port, PortDraw, PortMaterial, PortState, PortTexture};
 pub use shader::Language;
 
-/// Where an item is in a list, to which it is added if it is new.
+/// Where an item is in a short list, to which it is added if it is new.
 fn index_of<T>(list: &mut Vec<T>, item: T, same: impl Fn(&T, &T) -> bool) -> usize {
     list.iter().position(|other| same(other, &item)).unwrap_or_else(|| {
         list.push(item);

@@ -1,12 +1,10 @@
 //! One frame as plain data.
 
-use super::{Language, index_of, shader};
-use crate::material::{Eye, Transform};
+use super::{Language, shader};
 use crate::texture::Mips;
-use crate::{Error, Geometry, Result, Scene, Winding};
+use crate::{Blend, Cull, DepthTest, Error, Geometry, Result, Sampler, State};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// One frame of a scene as a GPU takes it. Any of it can be changed before it is drawn.
 ///
@@ -21,23 +19,33 @@ pub struct Port {
     pub height: u32,
     /// 1, or 4 for multisampling.
     pub samples: u32,
+    /// The frame is drawn 1, 2, 4 or 8 times as large each way, and averaged down in linear light.
+    #[serde(default = "no_supersampling")]
+    pub supersample: u32,
     /// The linear colour where nothing is drawn.
     pub background: [f32; 3],
     /// The debug view that the shaders were set to.
-    view: Option<String>,
+    pub(super) view: Option<String>,
     /// The view-projection matrix. Depth runs from 0 to 1, and y is up.
     pub clip_from_world: [[f32; 4]; 4],
     /// The viewer's position with w = 1 or, for an orthographic camera, the direction to it with w = 0.
     pub eye: [f32; 4],
-    /// The meshes that are drawn, each with normals, tangents and UVs.
+    /// The meshes that are drawn, each with normals, tangents and UVs, and with colours if a material reads them.
     #[serde(skip)]
     pub meshes: Vec<Geometry>,
     /// The textures that are read.
     pub textures: Vec<PortTexture>,
+    /// The samplers other than the default one. None has a bias, which is in the shaders.
+    #[serde(default)]
+    pub samplers: Vec<Sampler>,
     /// The materials that are drawn.
     pub materials: Vec<PortMaterial>,
     /// The draws, in order.
     pub draws: Vec<PortDraw>,
+}
+
+fn no_supersampling() -> u32 {
+    1
 }
 
 /// A texture of a [`Port`].
@@ -62,13 +70,47 @@ pub struct PortMaterial {
     pub shader: String,
     /// Which of the port's textures are bound, from binding 2 on.
     pub textures: Vec<usize>,
+    /// Which of the port's samplers are bound, after the textures.
+    #[serde(default)]
+    pub samplers: Vec<usize>,
+    /// Whether it reads the mesh's colours.
+    #[serde(default)]
+    pub vertex_colors: bool,
+    /// Culling, depth and blending.
+    #[serde(default)]
+    pub state: PortState,
     /// Whether it uses the sine hash, on which no two GPUs agree.
     pub uses_sine_hash: bool,
     /// The shader's constants, for engines that pass them another way.
-    parameters: serde_json::Map<String, serde_json::Value>,
+    pub(super) parameters: serde_json::Map<String, serde_json::Value>,
 }
 
-/// Instances of one mesh with one material. Back faces are culled, and the nearer depth wins.
+/// The part of a [`State`] that belongs to a material. Each draw has its own winding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct PortState {
+    /// Which faces are left out.
+    pub cull: Cull,
+    /// When a sample passes.
+    pub depth_test: DepthTest,
+    /// Whether a sample that passes stores its depth.
+    pub depth_write: bool,
+    /// How colour joins what is already there. In a debug view nothing blends.
+    pub blend: Blend,
+}
+
+impl From<State> for PortState {
+    fn from(State { cull, depth_test, depth_write, blend, .. }: State) -> Self {
+        Self { cull, depth_test, depth_write, blend }
+    }
+}
+
+impl Default for PortState {
+    fn default() -> Self {
+        State::default().into()
+    }
+}
+
+/// Instances of one mesh with one material.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PortDraw {
     /// Which of the port's meshes.
@@ -93,67 +135,6 @@ pub struct Instance {
 }
 
 impl Port {
-    /// The scene's frame at its time, with a shader for each material.
-    pub fn new(scene: &Scene, language: Language) -> Result<Self> {
-        if let Some(view) = scene.view.as_ref().filter(|view| Scene::views().all(|(name, _)| name != *view)) {
-            return Err(Error::Invalid(format!("the ports have no view called `{view}`")));
-        }
-        let aspect = f64::from(scene.width) / f64::from(scene.height);
-        let mut port = Self {
-            language,
-            width: scene.width,
-            height: scene.height,
-            samples: scene.samples.positions().len() as u32,
-            background: scene.background.into(),
-            view: scene.view.clone(),
-            clip_from_world: scene.camera.clip_from_world(aspect).as_mat4().to_cols_array_2d(),
-            eye: match scene.camera.eye() {
-                Eye::At(position) => position.extend(1.0).into(),
-                Eye::Towards(direction) => direction.extend(0.0).into(),
-            },
-            meshes: Vec::new(),
-            textures: Vec::new(),
-            materials: Vec::new(),
-            draws: Vec::new(),
-        };
-        let (mut meshes, mut names, mut textures) = (Vec::new(), Vec::new(), Vec::new());
-        for draw in scene.draws() {
-            let material = index_of(&mut names, draw.material, PartialEq::eq);
-            if material == port.materials.len() {
-                let made = shader::generate(
-                    draw.material,
-                    draw.shader.material(),
-                    &draw.shader.stage.world,
-                    language,
-                );
-                port.materials.push(PortMaterial {
-                    name: draw.material.to_owned(),
-                    file: port.free_file_name(draw.material),
-                    shader: shader::showing(&made.text, port.view(), language).unwrap_or(made.text),
-                    textures: made
-                        .textures
-                        .into_iter()
-                        .map(|map| index_of(&mut textures, map, Arc::ptr_eq))
-                        .collect(),
-                    uses_sine_hash: made.uses_sine_hash,
-                    parameters: made.parameters,
-                });
-            }
-            port.draws.push(PortDraw {
-                mesh: index_of(&mut meshes, draw.mesh, |a, b| std::ptr::eq(*a, *b)),
-                material,
-                clockwise: draw.state.front == Winding::Clockwise,
-                instances: draw.shader.stage.instances.iter().map(Instance::new).collect(),
-            });
-        }
-        port.meshes = meshes.into_iter().map(|mesh| mesh.geometry()).collect();
-        let textures = textures.iter().enumerate();
-        port.textures = textures
-            .map(|(index, it)| PortTexture { file: format!("texture{index}.dds"), mips: it.mips() })
-            .collect();
-        Ok(port)
-    }
-
     /// The debug view that the shaders were set to.
     pub fn view(&self) -> Option<&str> {
         self.view.as_deref()
@@ -199,33 +180,5 @@ impl Port {
         (material.shader, material.file) = (text, path.to_owned());
         let cause = "was exported at another time or with other values, which are constants in it";
         Ok(is_stale.then(|| format!("{} {cause}", path.display())))
-    }
-
-    /// A plain name for a material's shader that no other has, even where case is ignored.
-    fn free_file_name(&self, material: &str) -> PathBuf {
-        let plain = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
-        let stem: String =
-            if material.is_empty() { "default" } else { material }.chars().take(48).map(plain).collect();
-        let extension = self.language.name();
-        let (mut name, mut number) = (format!("{stem}.{extension}"), 1);
-        while self
-            .materials
-            .iter()
-            .any(|other| other.file.to_string_lossy().to_lowercase() == name.to_lowercase())
-        {
-            number += 1;
-            name = format!("{stem}-{number}.{extension}");
-        }
-        name.into()
-    }
-}
-
-impl Instance {
-    fn new(transform: &Transform) -> Self {
-        Self {
-            world_from_object: transform.world_from_object.to_cols_array_2d(),
-            normal_matrix: transform.normal_matrix.to_cols_array_2d(),
-            handedness: if transform.mirrored { -1.0 } else { 1.0 },
-        }
     }
 }

@@ -1,10 +1,11 @@
 //! A port on the device: drawing it, and reading the picture back.
 
 use super::Gpu;
+use super::calls::{Call, calls};
 use super::pipeline::{COLOR, DEPTH};
-use super::upload::{GpuMesh, plain_texture};
+use super::upload::plain_texture;
 use crate::export::Port;
-use crate::{Error, Image, Result};
+use crate::{ColorSpace, Error, Image, Result};
 use wgpu::*;
 
 /// A port that has been compiled and uploaded. See [`Gpu::load`].
@@ -12,6 +13,7 @@ pub struct GpuFrame<'a> {
     gpu: &'a Gpu,
     targets: Targets,
     background: Color,
+    supersample: u32,
     calls: Vec<Call>,
 }
 
@@ -22,20 +24,17 @@ struct Targets {
     depth: TextureView,
 }
 
-struct Call {
-    pipeline: RenderPipeline,
-    bindings: BindGroup,
-    mesh: GpuMesh,
-    instances: Buffer,
-    instance_count: u32,
-}
-
 impl<'a> GpuFrame<'a> {
     pub(super) fn new(gpu: &'a Gpu, port: &Port) -> Result<Self> {
         let [r, g, b] = port.background.map(|channel| channel.clamp(0.0, 1.0).into());
-        let targets = gpu.checked(|| Ok(Targets::new(&gpu.device, port)))?;
-        let calls = gpu.checked(|| calls(gpu, port))?;
-        Ok(Self { gpu, targets, background: Color { r, g, b, a: 1.0 }, calls })
+        let supersample = port.supersample;
+        if ![1, 2, 4, 8].contains(&supersample) {
+            return Err(Error::Invalid(format!("supersample must be 1, 2, 4 or 8, not {supersample}")));
+        }
+        let size = [port.width, port.height].map(|side| side.saturating_mul(supersample));
+        let targets = gpu.checked(|| Ok(Targets::new(&gpu.device, size, port.samples)))?;
+        let calls = gpu.checked(|| calls(gpu, port, size))?;
+        Ok(Self { gpu, targets, background: Color { r, g, b, a: 1.0 }, supersample, calls })
     }
 
     /// Draws the whole frame, and waits until it is finished.
@@ -56,18 +55,11 @@ impl<'a> GpuFrame<'a> {
                 }),
                 ..Default::default()
             });
-            for call in &self.calls {
-                pass.set_pipeline(&call.pipeline);
-                pass.set_bind_group(0, &call.bindings, &[]);
-                pass.set_vertex_buffer(0, call.mesh.vertices.slice(..));
-                pass.set_vertex_buffer(1, call.instances.slice(..));
-                pass.set_index_buffer(call.mesh.indices.slice(..), IndexFormat::Uint32);
-                pass.draw_indexed(0..call.mesh.index_count, 0, 0..call.instance_count);
-            }
+            self.calls.iter().for_each(|call| call.record(&mut pass));
         })
     }
 
-    /// The 8-bit sRGB picture that was last drawn.
+    /// The 8-bit sRGB picture that was last drawn, averaged down if it is supersampled.
     pub fn read(&self) -> Result<Image> {
         let picture = &self.targets.picture;
         let stride = (4 * picture.width()).next_multiple_of(COPY_BYTES_PER_ROW_ALIGNMENT);
@@ -93,7 +85,7 @@ impl<'a> GpuFrame<'a> {
         {
             row.copy_from_slice(&padded[..row.len()]);
         }
-        Ok(image)
+        averaged(image, self.supersample)
     }
 
     fn submit(&self, record: impl FnOnce(&mut CommandEncoder)) -> Result<()> {
@@ -108,51 +100,36 @@ impl<'a> GpuFrame<'a> {
 }
 
 impl Targets {
-    fn new(device: &Device, port: &Port) -> Self {
+    fn new(device: &Device, [width, height]: [u32; 2], samples: u32) -> Self {
         let texture = |format, sample_count, usage| {
             let usage = TextureUsages::RENDER_ATTACHMENT | usage;
             device.create_texture(&TextureDescriptor {
                 sample_count,
-                ..plain_texture(port.width, port.height, format, usage)
+                ..plain_texture(width, height, format, usage)
             })
         };
-        let view =
-            |format| texture(format, port.samples, TextureUsages::empty()).create_view(&Default::default());
+        let view = |format| texture(format, samples, TextureUsages::empty()).create_view(&Default::default());
         let picture = texture(COLOR, 1, TextureUsages::COPY_SRC);
         let resolved = picture.create_view(&Default::default());
-        Self { picture, resolved, multisampled: (port.samples > 1).then(|| view(COLOR)), depth: view(DEPTH) }
+        Self { picture, resolved, multisampled: (samples > 1).then(|| view(COLOR)), depth: view(DEPTH) }
     }
 }
 
-fn calls(gpu: &Gpu, port: &Port) -> Result<Vec<Call>> {
-    let resolution = [port.width as f32, port.height as f32, 0.0, 0.0];
-    let uniforms = [port.clip_from_world.as_flattened(), &port.eye, &resolution].concat();
-    let (uniforms, sampler) = (gpu.buffer(&uniforms, BufferUsages::UNIFORM), gpu.trilinear());
-    let textures = port.textures.iter().map(|texture| gpu.texture(texture)).collect::<Result<Vec<_>>>()?;
-    let unshared = matches!(port.view(), Some("triangle" | "wireframe"));
-    let meshes = port.meshes.iter().map(|mesh| gpu.mesh(mesh, unshared)).collect::<Result<Vec<_>>>()?;
-    let programs = port.materials.iter().enumerate().map(|(index, material)| {
-        let mut resources = vec![uniforms.as_entire_binding(), BindingResource::Sampler(&sampler)];
-        for &texture in &material.textures {
-            resources.push(BindingResource::TextureView(item(&textures, texture, "texture")?));
-        }
-        gpu.program(port, index, resources)
-    });
-    let programs = programs.collect::<Result<Vec<_>>>()?;
-    let calls = port.draws.iter().enumerate().map(|(number, draw)| {
-        let program = item(&programs, draw.material, "material")?;
-        Ok(Call {
-            pipeline: program.pipelines[&draw.clockwise].clone(),
-            bindings: program.bindings.clone(),
-            mesh: item(&meshes, draw.mesh, "mesh")?.clone(),
-            instances: gpu.instances(draw, number),
-            instance_count: draw.instances.len() as u32,
-        })
-    });
-    calls.collect()
-}
-
-fn item<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'a T> {
-    list.get(index)
-        .ok_or_else(|| Error::Invalid(format!("the port uses {kind} {index}, but has only {}", list.len())))
+/// The means of blocks of pixels, in linear light. They are a mip level of the picture.
+fn averaged(image: Image, side: u32) -> Result<Image> {
+    if side == 1 {
+        return Ok(image);
+    }
+    let (width, height) = image.dimensions();
+    let mips = crate::Texture::new(image, ColorSpace::Srgb)?.mips();
+    let start: usize =
+        (0..side.ilog2()).map(|level| 4 * (width >> level) as usize * (height >> level) as usize).sum();
+    let mut small = Image::new(width / side, height / side);
+    let row = 4 * small.width() as usize;
+    // A level starts with its bottom row.
+    small
+        .rchunks_mut(row)
+        .zip(mips.bytes[start..].chunks(row))
+        .for_each(|(to, from)| to.copy_from_slice(from));
+    Ok(small)
 }

@@ -11,6 +11,7 @@
 //! # Ok::<(), goldrast::Error>(())
 //! ```
 
+mod calls;
 mod compile;
 mod frame;
 mod pipeline;

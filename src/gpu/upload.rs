@@ -2,13 +2,14 @@
 
 use super::Gpu;
 use crate::export::{MipFormat, PortDraw, PortTexture};
-use crate::{Error, Geometry, Result};
+use crate::{Error, Filter, Geometry, Result, Wrap};
 use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::*;
 
 #[derive(Clone)]
 pub struct GpuMesh {
     pub vertices: Buffer,
+    pub colors: Option<Buffer>,
     pub indices: Buffer,
     pub index_count: u32,
 }
@@ -36,16 +37,22 @@ impl Gpu {
             return Err(Error::Invalid("a port's meshes need normals, tangents and uvs".into()));
         }
         let corners = mesh.triangles.as_flattened();
-        let (order, indices) = match unshared {
+        let (order, indices): (Vec<u32>, _) = match unshared {
             true => (corners.to_vec(), (0..corners.len() as u32).collect()),
             false => ((0..count as u32).collect(), corners.to_vec()),
         };
-        let vertices = order.into_iter().map(|index| index as usize).flat_map(|index| {
+        let order = order.iter().map(|&index| index as usize);
+        let colors = (mesh.colors.len() == count).then(|| {
+            let colors: Vec<_> = order.clone().map(|index| mesh.colors[index].to_array()).collect();
+            self.buffer(&colors, BufferUsages::VERTEX)
+        });
+        let vertices = order.flat_map(|index| {
             let floats = mesh.positions[index].to_array().into_iter().chain(mesh.normals[index].to_array());
             floats.chain(mesh.tangents[index].to_array()).chain(mesh.uvs[index].to_array())
         });
         Ok(GpuMesh {
             vertices: self.buffer(&vertices.collect::<Vec<_>>(), BufferUsages::VERTEX),
+            colors,
             indices: self.buffer(&indices, BufferUsages::INDEX),
             index_count: corners.len() as u32,
         })
@@ -94,13 +101,27 @@ impl Gpu {
         view.map_err(|cause| Error::file(file, cause))
     }
 
-    pub(super) fn trilinear(&self) -> Sampler {
+    /// Its bias is left to the shader.
+    pub(super) fn sampler(&self, sampler: &crate::Sampler) -> Sampler {
+        let filter = |filter| if filter == Filter::Linear { FilterMode::Linear } else { FilterMode::Nearest };
+        let [address_mode_u, address_mode_v] = sampler.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => AddressMode::Repeat,
+            Wrap::Clamp => AddressMode::ClampToEdge,
+            Wrap::Mirror => AddressMode::MirrorRepeat,
+        });
+        let [lod_min_clamp, lod_max_clamp] = sampler.levels.map(|level| level.max(0.0));
         self.device.create_sampler(&SamplerDescriptor {
-            address_mode_u: AddressMode::Repeat,
-            address_mode_v: AddressMode::Repeat,
-            mag_filter: FilterMode::Linear,
-            min_filter: FilterMode::Linear,
-            mipmap_filter: MipmapFilterMode::Linear,
+            address_mode_u,
+            address_mode_v,
+            mag_filter: filter(sampler.magnify),
+            min_filter: filter(sampler.minify),
+            mipmap_filter: match sampler.mip {
+                Filter::Linear => MipmapFilterMode::Linear,
+                Filter::Nearest => MipmapFilterMode::Nearest,
+            },
+            lod_min_clamp,
+            lod_max_clamp,
+            anisotropy_clamp: sampler.anisotropy.into(),
             ..Default::default()
         })
     }

@@ -3,7 +3,7 @@
 //! Every name in it is the generator's own. None comes from the scene's text.
 
 use super::Language;
-use crate::Texture;
+use crate::{Sampler, Texture};
 use glam::{IVec2, Vec2, Vec3};
 use serde_json::{Map, Value};
 use std::sync::Arc;
@@ -13,14 +13,6 @@ use std::sync::Arc;
 pub enum Stage {
     Vertex,
     Fragment,
-}
-
-/// How a sample finds its mip level.
-#[derive(Clone, Copy)]
-pub enum Mip<'a> {
-    Implicit,
-    Level(&'a str),
-    Gradients(&'a str, &'a str),
 }
 
 /// A value that a shader can have as a constant.
@@ -59,7 +51,11 @@ pub struct Code {
     pub constants: String,
     /// The effects that it calls, by the names of their include files.
     pub effects: Vec<&'static str>,
+    /// No two share their texels.
     pub textures: Vec<Arc<Texture>>,
+    /// Those other than the default one.
+    pub samplers: Vec<Sampler>,
+    pub biases: Vec<f32>,
     pub uses_sine_hash: bool,
     pub vertex: String,
     pub fragment: String,
@@ -98,30 +94,5 @@ impl Code {
         if !code.contains(function) {
             *code += &format!("\n{function}");
         }
-    }
-
-    /// The constant that holds a texture's size.
-    pub fn size(&mut self, texture: &Arc<Texture>) -> String {
-        let name = self.texture(texture);
-        self.constant(&name, "size", texture.size())
-    }
-
-    /// An expression that samples a texture.
-    pub fn sample(&mut self, texture: &Arc<Texture>, uv: &str, mip: Mip) -> String {
-        let name = self.texture(texture);
-        let (method, glsl_method, extra) = match mip {
-            Mip::Implicit => ("", "", String::new()),
-            Mip::Level(level) => ("Level", "Lod", format!(", {level}")),
-            Mip::Gradients(across, down) => ("Grad", "Grad", format!(", {across}, {down}")),
-        };
-        match self.language {
-            Language::Wgsl => format!("textureSample{method}({name}, trilinear, {uv}{extra})"),
-            Language::Glsl => format!("texture{glsl_method}(sampler2D({name}, trilinear), {uv}{extra})"),
-            Language::Hlsl => format!("{name}.Sample{method}(trilinear, {uv}{extra})"),
-        }
-    }
-
-    fn texture(&mut self, texture: &Arc<Texture>) -> String {
-        format!("map{}", crate::export::index_of(&mut self.textures, texture.clone(), Arc::ptr_eq))
     }
 }

@@ -1,6 +1,7 @@
 //! A function for each use of a field, as [`Field::value`] and [`Field::value_and_gradient`] have it.
 
-use super::code::{Code, Mip, Stage};
+use super::code::{Code, Stage};
+use super::sample::Mip;
 use crate::Texture;
 use crate::effects::noise::Noise;
 use crate::effects::time::Scroll;
@@ -164,13 +165,14 @@ impl Code {
         reading: Reading,
     ) -> Vec<String> {
         let (size, scroll) = (self.size(texture), self.constant(name, "scroll_fraction", scroll.fraction));
+        let level = match reading {
+            Reading::AtVertex => "0.0".into(),
+            _ => self.mip_level(texture, "coarse_derivatives(place, p)"),
+        };
         let mut red = |uv: &str| self.sample(texture, uv, Mip::Level("level")) + ".x";
         let mut lines = vec![
             format!("float2 uv = p + {scroll};"),
-            match reading {
-                Reading::AtVertex => "float level = 0.0;".into(),
-                _ => format!("float level = mip_level({size}, coarse_derivatives(place, p));"),
-            },
+            format!("float level = {level};"),
             format!("float3 value = float3({}, 0.0, 0.0);", red("uv")),
         ];
         if reading == Reading::Gradient {

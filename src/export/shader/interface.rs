@@ -1,10 +1,13 @@
 //! Where the languages differ: resources, vertex inputs, varyings and entry points.
 
 use super::code::{Code, Stage};
+use super::shade::flips_back_faces;
 use super::{Language, wgsl};
+use crate::material::Material;
 
-/// A name, and how many floats it has. The first four change with the vertex, and the rest with the instance.
-pub const ATTRIBUTES: [(&str, usize); 13] = [
+/// A name, and how many floats it has. The first four change with the vertex, and the next nine with the
+/// instance. The last changes with the vertex, and only a material with vertex colours has it.
+pub const ATTRIBUTES: [(&str, usize); 14] = [
     ("position", 3),
     ("normal", 3),
     ("tangent", 4),
@@ -18,12 +21,13 @@ pub const ATTRIBUTES: [(&str, usize); 13] = [
     ("normal_z", 3),
     ("handedness", 1),
     ("instance_and_draw", 2),
+    ("color", 4),
 ];
 
 /// A name, how many floats it has, and its value before displacement.
 type Varying = (&'static str, usize, &'static str);
 
-const VARYINGS: [Varying; 11] = [
+const VARYINGS: [Varying; 12] = [
     ("rest", 3, "to_world(vertex, vertex.position) + vertex.origin"),
     ("position", 3, "place.rest"),
     ("normal", 3, "normalize(normal_to_world(vertex, vertex.normal))"),
@@ -39,6 +43,7 @@ const VARYINGS: [Varying; 11] = [
     ("object_x", 3, "vertex.object_x"),
     ("object_y", 3, "vertex.object_y"),
     ("object_z", 3, "vertex.object_z"),
+    ("color", 4, "vertex.color"),
 ];
 
 const WGSL_UNIFORMS: &str = "struct Frame {
@@ -75,12 +80,15 @@ SamplerState trilinear : register(s1);
 pub struct Interface {
     language: Language,
     textures: usize,
+    samplers: usize,
+    attributes: &'static [(&'static str, usize)],
     varyings: Vec<Varying>,
+    reads_facing: bool,
 }
 
 impl Interface {
     /// Has the varyings that finished code reads, and adds to it `place_vertex`, which fills them.
-    pub fn new(code: &mut Code) -> Self {
+    pub fn new(code: &mut Code, material: &Material) -> Self {
         let is_read = |(name, ..): &Varying| {
             let uses = [&code.vertex, &code.fragment].map(|text| text.split("place.").skip(1));
             uses.into_iter().flatten().any(|after| after.split(|c| !wgsl::is_in_word(c)).next() == Some(name))
@@ -98,7 +106,14 @@ impl Interface {
         body.push("place.corner = view_corner(vertex, place.clip);\nreturn place;".into());
         code.define(Stage::Vertex, include_str!("vertex.hlsl"));
         code.function(Stage::Vertex, "Place place_vertex(Vertex vertex)", &body);
-        Self { language: code.language, textures: code.textures.len(), varyings }
+        Self {
+            language: code.language,
+            textures: code.textures.len(),
+            samplers: code.samplers.len(),
+            attributes: &ATTRIBUTES[..ATTRIBUTES.len() - usize::from(!material.vertex_colors)],
+            varyings,
+            reads_facing: flips_back_faces(material),
+        }
     }
 
     /// The resources, and the structs `Vertex` and `Place`.
@@ -116,7 +131,15 @@ impl Interface {
                 Language::Hlsl => format!("Texture2D map{map} : register(t{binding});\n"),
             };
         }
-        let vertex = self.structure("Vertex", &ATTRIBUTES, ["index", "uint", "vertex_index", "SV_VertexID"]);
+        for (filter, binding) in (0..self.samplers).zip(2 + self.textures..) {
+            text += &match self.language {
+                Language::Wgsl => format!("@group(0) @binding({binding}) var filter{filter}: sampler;\n"),
+                Language::Glsl => format!("layout(binding = {binding}) uniform sampler filter{filter};\n"),
+                Language::Hlsl => format!("SamplerState filter{filter} : register(s{binding});\n"),
+            };
+        }
+        let vertex =
+            self.structure("Vertex", self.attributes, ["index", "uint", "vertex_index", "SV_VertexID"]);
         let place = self.structure("Place", &self.members(), ["clip", "float4", "position", "SV_Position"]);
         let comment = "// In the fragment stage, clip is the pixel from the top left, and its depth.";
         format!("{text}\n{vertex}\n{comment}\n{place}")
@@ -124,35 +147,48 @@ impl Interface {
 
     /// The entry points of the vertex stage and the fragment stage.
     pub fn entries(&self) -> [String; 2] {
-        let [vertex, fragment] = match self.language {
-            Language::Wgsl => [
-                "@vertex\nfn vertex_main(vertex: Vertex) -> Place",
-                "@fragment\nfn fragment_main(place: Place) -> @location(0) vec4f",
-            ],
+        let (vertex, fragment) = match self.language {
+            Language::Wgsl => {
+                let facing = self.facing(", @builtin(front_facing) is_front: bool");
+                (
+                    "@vertex\nfn vertex_main(vertex: Vertex) -> Place",
+                    format!("@fragment\nfn fragment_main(place: Place{facing}) -> @location(0) vec4f"),
+                )
+            }
             Language::Hlsl => {
-                ["Place vertex_main(Vertex vertex)", "float4 fragment_main(Place place) : SV_Target"]
+                let facing = self.facing(", bool is_front : SV_IsFrontFace");
+                (
+                    "Place vertex_main(Vertex vertex)",
+                    format!("float4 fragment_main(Place place{facing}) : SV_Target"),
+                )
             }
             Language::Glsl => return self.glsl_entries(),
         };
-        [(vertex, "place_vertex(vertex)"), (fragment, "shade(place)")]
+        [(vertex, "place_vertex(vertex)"), (&fragment, &format!("shade(place{})", self.facing(", is_front")))]
             .map(|(signature, result)| format!("{signature} {{\n    return {result};\n}}\n"))
     }
 
     fn glsl_entries(&self) -> [String; 2] {
         let members = self.members();
-        let ((attributes, vertex), (outputs, _)) = (globals("in", &ATTRIBUTES), globals("out", &members));
+        let ((attributes, vertex), (outputs, _)) = (globals("in", self.attributes), globals("out", &members));
         let ((inputs, place), (color, _)) = (globals("in", &members), globals("out", &[("color", 4)]));
         let copies: String =
             members.iter().map(|(name, _)| format!("    out_{name} = place.{name};\n")).collect();
+        let facing = self.facing(", gl_FrontFacing");
         let call = format!("    Place place = place_vertex(Vertex({vertex}uint(gl_VertexIndex)));\n");
         [
             format!(
                 "{attributes}{outputs}\nvoid main() {{\n{call}{copies}    gl_Position = place.clip;\n}}\n"
             ),
             format!(
-                "{inputs}{color}\nvoid main() {{\n    out_color = shade(Place({place}gl_FragCoord));\n}}\n"
+                "{inputs}{color}\nvoid main() {{\n    out_color = shade(Place({place}gl_FragCoord){facing});\n}}\n"
             ),
         ]
+    }
+
+    /// The text, if `shade` asks which side it sees.
+    fn facing(&self, text: &'static str) -> &'static str {
+        if self.reads_facing { text } else { "" }
     }
 
     fn members(&self) -> Vec<(&'static str, usize)> {

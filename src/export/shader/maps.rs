@@ -1,9 +1,18 @@
 //! What a surface's maps give, tiled or bombed.
 
-use super::code::{Code, Mip, Stage};
+use super::code::{Code, Stage};
+use super::sample::Mip;
 use crate::effects::bombing::{Bombing, Method};
 use crate::material::{Layout, Maps};
-use glam::Vec3;
+use glam::{Vec4, Vec4Swizzles};
+
+/// What is read from the maps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Channels {
+    ColorAndBump,
+    /// The albedo map's alpha, as a grey colour.
+    Alpha,
+}
 
 impl Code {
     /// Statements that declare `{name}_texel` and `{name}_bump`.
@@ -16,21 +25,37 @@ impl Code {
                 let uv = format!("{name}_uv");
                 body.push(format!("float2 {uv} = place.uv * {tiling} + {offset};"));
                 body.extend(self.note_level(maps, &format!("coarse_derivatives(place, {uv})")));
-                self.samples(maps, &uv, Mip::Implicit)
+                self.samples(maps, Channels::ColorAndBump, &uv, Mip::Implicit)
             }
-            Layout::BombedFromAbove(bombing) => {
-                self.bombed(name, maps, bombing, "place.position.xz", &mut body)
+            Layout::BombedFromAbove(bombing) | Layout::BombedInUv(bombing) => {
+                let texels = self.bombed(name, maps, Channels::ColorAndBump, bombing);
+                body.push(format!("Texels {name}_texels = {texels};"));
+                ["color", "bump"].map(|member| format!("{name}_texels.{member}"))
             }
-            Layout::BombedInUv(bombing) => self.bombed(name, maps, bombing, "place.uv", &mut body),
         };
         body.extend([format!("float3 {name}_texel = {color};"), format!("float2 {name}_bump = {bump};")]);
         body
     }
 
+    /// An expression for the albedo map's alpha, if there is such a map. It goes after [`Code::texels`].
+    pub fn texel_alpha(&mut self, name: &str, maps: &Maps) -> Option<String> {
+        let texture = maps.texture.as_ref()?;
+        Some(match &maps.layout {
+            Layout::Tiled { .. } => self.sample(texture, &format!("{name}_uv"), Mip::Implicit) + ".w",
+            Layout::BombedFromAbove(bombing) | Layout::BombedInUv(bombing) => {
+                self.bombed(name, maps, Channels::Alpha, bombing) + ".color.x"
+            }
+        })
+    }
+
     /// The colour and the bump at `uv`.
-    fn samples(&mut self, maps: &Maps, uv: &str, mip: Mip) -> [String; 2] {
-        let color = maps.texture.as_ref().map(|texture| self.sample(texture, uv, mip) + ".xyz");
-        let bump = maps.normal_map.as_ref().map(|map| format!("normals_bump({})", self.sample(map, uv, mip)));
+    fn samples(&mut self, maps: &Maps, channels: Channels, uv: &str, mip: Mip) -> [String; 2] {
+        let (swizzle, normal_map) = match channels {
+            Channels::ColorAndBump => (".xyz", maps.normal_map.as_ref()),
+            Channels::Alpha => (".www", None),
+        };
+        let color = maps.texture.as_ref().map(|texture| self.sample(texture, uv, mip) + swizzle);
+        let bump = normal_map.map(|map| format!("normals_bump({})", self.sample(map, uv, mip)));
         [color.unwrap_or("float3(1.0, 1.0, 1.0)".into()), bump.unwrap_or("float2(0.0, 0.0)".into())]
     }
 
@@ -38,22 +63,23 @@ impl Code {
     fn note_level(&mut self, maps: &Maps, gradients: &str) -> Option<String> {
         let mut textures: Vec<_> = maps.texture.iter().chain(&maps.normal_map).collect();
         if !matches!(maps.layout, Layout::Tiled { .. }) {
-            // Bombing finds the level of a square map first.
-            textures.sort_by_key(|texture| texture.size().x != texture.size().y);
+            // Bombing finds the level of a square, isotropic map first.
+            textures.sort_by_key(|map| map.size().x != map.size().y || map.sampler().anisotropy > 1);
         }
-        Some(format!("note_grey(VIEW_NONE, mip_level({}, {gradients}));", self.size(textures.first()?)))
+        let first = textures.first()?;
+        let gradients = self.per_tap(first, gradients);
+        Some(format!("note_grey(VIEW_NONE, {});", self.mip_level(first, &gradients)))
     }
 
-    fn bombed(
-        &mut self,
-        name: &str,
-        maps: &Maps,
-        bombing: &Bombing,
-        p: &str,
-        caller: &mut Vec<String>,
-    ) -> [String; 2] {
+    /// Defines the function that blends the taps into `Texels`, and returns a call to it.
+    fn bombed(&mut self, name: &str, maps: &Maps, channels: Channels, bombing: &Bombing) -> String {
         self.effects.push("bombing");
-        let (count, tap) = self.tap(name, maps, bombing.method);
+        let stem = if channels == Channels::Alpha { format!("{name}_alpha") } else { name.to_owned() };
+        let (count, tap_body) = self.tap(name, maps, channels, bombing.method);
+        let tap = format!("{stem}_tap");
+        let signature =
+            format!("Taps {tap}(Taps taps, Bombing bombing, float2 p, float4 derivatives, int index)");
+        self.function(Stage::Fragment, &signature, &tap_body);
         let mut body = vec![
             "Bombing bombing;".into(),
             self.member(name, "bombing", "cell_size", bombing.cell_size),
@@ -65,18 +91,22 @@ impl Code {
         body.extend((0..count).map(|index| format!("taps = {tap}(taps, bombing, p, derivatives, {index});")));
         body.push("note_taps(taps.total);".into());
         body.push(if bombing.preserve_variance {
-            let mean = maps.texture.as_ref().map_or(Vec3::ONE, |texture| texture.mean().truncate());
-            format!("return bombing_texels_preserving_variance(taps, {});", self.constant(name, "mean", mean))
+            let mean = maps.texture.as_ref().map_or(Vec4::ONE, |texture| texture.mean());
+            let mean = if channels == Channels::Alpha { mean.www() } else { mean.xyz() };
+            format!(
+                "return bombing_texels_preserving_variance(taps, {});",
+                self.constant(&stem, "mean", mean)
+            )
         } else {
             "return bombing_texels(taps);".into()
         });
-        self.function(Stage::Fragment, &format!("Texels {name}_bombed(float2 p, float4 derivatives)"), &body);
-        caller.push(format!("Texels {name}_texels = {name}_bombed({p}, coarse_derivatives(place, {p}));"));
-        ["color", "bump"].map(|member| format!("{name}_texels.{member}"))
+        self.function(Stage::Fragment, &format!("Texels {stem}_bombed(float2 p, float4 derivatives)"), &body);
+        let p = if matches!(maps.layout, Layout::BombedInUv(_)) { "place.uv" } else { "place.position.xz" };
+        format!("{stem}_bombed({p}, coarse_derivatives(place, {p}))")
     }
 
-    /// Defines the function that adds one tap. Returns how many taps there are, and its name.
-    fn tap(&mut self, name: &str, maps: &Maps, method: Method) -> (u32, String) {
+    /// How many taps there are, and the statements that add one.
+    fn tap(&mut self, name: &str, maps: &Maps, channels: Channels, method: Method) -> (u32, Vec<String>) {
         let (count, mip, mut body) = match method {
             Method::Hex { sharpness } => {
                 let sharpness = self.constant(name, "sharpness", sharpness as f32);
@@ -95,15 +125,10 @@ impl Code {
                 (samples, Mip::Level("0.0"), vec![tap, "note_tap(tap.cell, tap.weight, index);".into()])
             }
         };
-        let [color, bump] = self.samples(maps, "tap.uv", mip);
+        let [color, bump] = self.samples(maps, channels, "tap.uv", mip);
         body.push(format!(
             "float3 color = {color};\nfloat2 bump = {bump};\nreturn bombing_add(taps, tap, color, bump);"
         ));
-        self.function(
-            Stage::Fragment,
-            &format!("Taps {name}_tap(Taps taps, Bombing bombing, float2 p, float4 derivatives, int index)"),
-            &body,
-        );
-        (count, format!("{name}_tap"))
+        (count, body)
     }
 }

@@ -8,6 +8,7 @@ mod field;
 mod interface;
 mod language;
 mod maps;
+mod sample;
 mod shade;
 mod shape;
 mod voronoi;
@@ -15,7 +16,7 @@ mod wgsl;
 
 use super::fingerprint;
 use crate::material::{Material, World};
-use crate::{Scene, Texture};
+use crate::{Sampler, Scene, Texture};
 use code::{Code, Stage};
 #[cfg(feature = "gpu")]
 pub(crate) use interface::ATTRIBUTES;
@@ -32,6 +33,8 @@ pub struct Generated {
     pub parameters: serde_json::Map<String, serde_json::Value>,
     /// In the order of their bindings.
     pub textures: Vec<Arc<Texture>>,
+    /// In the order of theirs, which come next.
+    pub samplers: Vec<Sampler>,
     pub uses_sine_hash: bool,
 }
 
@@ -40,7 +43,7 @@ pub fn generate(name: &str, material: &Material, world: &World, language: Langua
     code.define(Stage::Fragment, include_str!("views.hlsl"));
     code.displace(material);
     code.shade(material, world);
-    let interface = Interface::new(&mut code);
+    let interface = Interface::new(&mut code, material);
 
     let title = |title: &str| format!("\n// ---- {title} ----\n");
     let mut text = if language == Language::Glsl { "#version 450\n".to_owned() } else { String::new() };
@@ -74,6 +77,7 @@ pub fn generate(name: &str, material: &Material, world: &World, language: Langua
         text,
         parameters: code.parameters,
         textures: code.textures,
+        samplers: code.samplers,
         uses_sine_hash: code.uses_sine_hash,
     }
 }

@@ -2,19 +2,30 @@
 
 use super::code::{Code, Stage};
 use super::field::Reading;
+use crate::Cull;
 use crate::effects::lighting::Light;
-use crate::material::{Layout, Maps, Material, Normals, Paint, Surface, World};
+use crate::material::{Alpha, Layout, Maps, Material, Normals, Paint, Surface, World};
 
 /// The parts of a [`Finish`](crate::material::Finish).
 const FINISH: [(&str, &str); 4] =
     [("float3", "albedo"), ("float3", "normal"), ("float", "smoothness"), ("float3", "specular")];
 
+/// Whether back faces are drawn with their normal turned round. Derivative normals face the viewer already.
+pub fn flips_back_faces(material: &Material) -> bool {
+    material.state.cull != Cull::Back && material.normals != Normals::Derivative
+}
+
 impl Code {
-    /// Defines `shade`: the linear colour of a place.
+    /// Defines `shade`: the linear colour of a place, and its alpha.
     pub fn shade(&mut self, material: &Material, world: &World) {
         let to_viewer = ["return frame.eye.xyz - place.position * frame.eye.w;".into()];
         self.function(Stage::Fragment, "float3 to_viewer(Place place)", &to_viewer);
         let mut body = self.finish(material);
+        let mut signature = "float4 shade(Place place)";
+        if flips_back_faces(material) {
+            signature = "float4 shade(Place place, bool is_front)";
+            body.push("if (!is_front) {\n    normal = -normal;\n}".into());
+        }
         body.extend(match material.unlit {
             true => vec!["float3 color = albedo;".into()],
             false => self.lit(material, world),
@@ -26,13 +37,46 @@ impl Code {
         if material.normals != Normals::Analytic {
             body.extend(self.note_shaping_fields(material));
         }
-        body.push("return float4(viewed(place, color), 1.0);".into());
-        self.function(Stage::Fragment, "float4 shade(Place place)", &body);
+        body.extend(self.result(material));
+        self.function(Stage::Fragment, signature, &body);
+    }
+
+    /// Statements that discard what is cut out, and return `color` with the alpha to blend by.
+    fn result(&mut self, material: &Material) -> Vec<String> {
+        let Alpha { opacity, field, cutoff } = &material.alpha;
+        if cutoff.is_none() && !material.blends() {
+            return vec!["return float4(viewed(place, color), 1.0);".into()];
+        }
+        let factors = [
+            material.surface.maps.as_ref().and_then(|maps| self.texel_alpha("surface", maps)),
+            Some(self.constant("alpha", "opacity", *opacity)),
+            material.vertex_colors.then(|| "place.color.w".into()),
+            field.as_ref().map(|field| self.field("opacity", field, Reading::Value)),
+        ];
+        let mut body = vec![
+            format!("float alpha = {};", Vec::from_iter(factors.into_iter().flatten()).join(" * ")),
+            "note_grey(VIEW_NONE, alpha);\nfloat4 result = float4(viewed(place, color), 1.0);".into(),
+        ];
+        if material.blends() {
+            body.push("if (VIEW == VIEW_NONE) {\n    result.w = saturate(alpha);\n}".into());
+        }
+        if let Some(cutoff) = *cutoff {
+            body.push(
+                "// Last, because derivatives are undefined once a neighbour has been discarded.".into(),
+            );
+            body.push(format!(
+                "if (alpha < {}) {{\n    discard;\n}}",
+                self.constant("alpha", "cutoff", cutoff)
+            ));
+        }
+        body.push("return result;".into());
+        body
     }
 
     /// Statements that declare the parts of the finish: the surface, its paint, and its cover over both.
     fn finish(&mut self, material: &Material) -> Vec<String> {
-        let mut body = vec!["float3 tint = float3(1.0, 1.0, 1.0);".to_owned()];
+        let tint = if material.vertex_colors { "place.color.xyz" } else { "float3(1.0, 1.0, 1.0)" };
+        let mut body = vec![format!("float3 tint = {tint};")];
         for (index, paint) in material.paint.iter().enumerate() {
             body.push(format!("tint *= {};", self.painted(&format!("paint{index}"), paint)));
         }
