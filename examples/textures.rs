@@ -5,7 +5,7 @@
 use goldrast::effects::noise::Noise;
 use goldrast::effects::ramp::ramp;
 use goldrast::effects::voronoi::Voronoi;
-use goldrast::image::{ImageBuffer, Rgb};
+use goldrast::image::{ImageBuffer, Rgb, Rgba};
 use goldrast::prelude::*;
 use goldrast::{Renderer, Result, save};
 use std::path::{Path, PathBuf};
@@ -68,6 +68,14 @@ fn hills(uv: Float2) -> Float4 {
     Float4::from(saturate((noise(uv, 3, 3, 11) - 0.5) * 1.6 + 0.5))
 }
 
+/// A leaf along v, with its outline in w.
+fn leaf(uv: Float2) -> Float4 {
+    let (across, along) = (abs(uv.x - 0.5), saturate(uv.y * 1.1 - 0.05));
+    let width = along * (1.0 - along) * (2.2 - 1.2 * along) + 0.02 * fract(along * 9.0) - 0.02;
+    let vein = smoothstep(0.02, 0.005, min(across, abs(fract((along - across) * 6.0) - 0.5) * 0.25));
+    mix(vec3(0.08, 0.3, 0.03), vec3(0.4, 0.55, 0.12), vein).extend(smoothstep(0.015, -0.015, across - width))
+}
+
 struct Painter<F>(F);
 
 impl<F: Fn(Float2) -> Float3 + Sync> Shader for Painter<F> {
@@ -118,6 +126,13 @@ fn main() -> Result<()> {
         )?;
     }
     save_data(&paint(&quad, 64, |uv| hills(uv).xyz()), &folder.join("hills.png"))?;
+    let color = paint(&quad, 64, |uv| leaf(uv).xyz()).render()?;
+    let alpha = Renderer::new().render::<f32>(&paint(&quad, 64, |uv| leaf(uv).w.into()))?;
+    let texel = |x, y| {
+        let [r, g, b, _] = color[(x, y)].0;
+        Rgba([r, g, b, (alpha[(x, y)][0] * 255.0 + 0.5) as u8])
+    };
+    save(ImageBuffer::from_fn(64, 64, texel), folder.join("leaf.png"))?;
     let mut periodic = Scene::open("voronoi-period")?;
     (periodic.width, periodic.height) = (128, 128);
     save(periodic.bake("cracks", None)?.quantized::<u16>(), folder.join("cracks.png"))
