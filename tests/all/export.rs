@@ -4,6 +4,7 @@ use crate::support::{root, scene};
 use goldrast::export::{self, Language, MipFormat, Port};
 use goldrast::image::{self, ImageBuffer, Rgb, Rgba, RgbaImage};
 use goldrast::prelude::*;
+use goldrast::{Blend, Cull, Sampler, Wrap};
 use std::fs;
 use std::process::Command;
 
@@ -31,12 +32,15 @@ fn a_mesh_reads_back_triangle_for_triangle() {
         normals: numbered().map(|x| vec3(3.0, x, 4.0)).collect(),
         tangents: numbered().map(|x| vec4(5.0, 6.0, x, -1.0)).collect(),
         uvs: numbered().map(|x| vec2(7.0, x)).collect(),
+        colors: numbered().map(|x| vec4(8.0, 9.0, 0.5, x)).collect(),
         triangles: (0..count).map(|index| [index + 2, index, index + 1]).collect(),
         ..Geometry::default()
     };
     let corners = |mesh: &Geometry| -> Vec<_> {
         let indices = mesh.triangles.as_flattened().iter().map(|&index| index as usize);
-        indices.map(|i| (mesh.positions[i], mesh.normals[i], mesh.tangents[i], mesh.uvs[i])).collect()
+        indices
+            .map(|i| (mesh.positions[i], mesh.normals[i], mesh.tangents[i], mesh.uvs[i], mesh.colors[i]))
+            .collect()
     };
     assert!(corners(&Mesh::new(&geometry).unwrap().geometry()) == corners(&geometry));
 }
@@ -95,6 +99,59 @@ fn the_files_hold_the_frame() {
 
     fs::write(folder.join("geometry.glb"), "not glTF").unwrap();
     assert!(Port::read(folder).err().unwrap().to_string().contains("geometry.glb: "));
+}
+
+#[test]
+fn samplers_state_and_colours_reach_the_files() {
+    let mut scene = scene(
+        "image = { width = 8, height = 8, supersample = 2 }
+        object = [{ mesh.shape = 'quad', material = 'glass' }, { mesh.shape = 'box', material = 'wall' }]
+        material.wall = { texture = 'textures/grid.png', sampler = { wrap = 'clamp', bias = 2 } }
+        [material.glass]
+        texture = 'textures/grid.png'
+        sampler = { wrap = 'clamp' }
+        cover = { mask = 'u', texture = 'textures/grid.png', sampler = { bias = 1 } }
+        opacity = 0.5
+        cull = 'none'
+        vertex_colors = true
+        [field]
+        u = { linear = [1, 0] }",
+    );
+    let folder = tempfile::tempdir().unwrap();
+    export::write(&scene, Language::Wgsl, &folder, false).unwrap();
+    let port = Port::read(&folder).unwrap();
+    assert_eq!((port.width, port.supersample, port.textures.len()), (8, 2, 1));
+    assert_eq!(port.samplers, [Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::TRILINEAR }]);
+    assert!(port.materials.iter().all(|it| it.textures == [0] && it.samplers == [0]));
+    let (glass, mesh) = (&port.materials[port.draws[1].material], &port.meshes[port.draws[1].mesh]);
+    assert_eq!(
+        (glass.state.blend, glass.state.cull, glass.state.depth_write),
+        (Blend::Alpha, Cull::None, false)
+    );
+    assert!(glass.vertex_colors && mesh.colors == [Vec4::ONE; 4] && port.meshes[0].colors.is_empty());
+
+    scene.view = Some("uv".into());
+    assert_eq!(Port::new(&scene, Language::Wgsl).unwrap().materials[1].state.blend, Blend::Replace);
+}
+
+#[test]
+fn a_frame_without_samplers_or_state_has_the_defaults() {
+    let port = Port::new(&scene(WATER), Language::Wgsl).unwrap();
+    let whole = serde_json::to_value(&port).unwrap();
+    let mut frame = whole.clone();
+    frame.as_object_mut().unwrap().retain(|key, _| !["supersample", "samplers"].contains(&key.as_str()));
+    let material = frame["materials"][0].as_object_mut().unwrap();
+    material.retain(|key, _| !["samplers", "vertex_colors", "state"].contains(&key.as_str()));
+    assert_eq!(serde_json::to_value(serde_json::from_value::<Port>(frame).unwrap()).unwrap(), whole);
+}
+
+#[test]
+fn clashing_and_reserved_names_get_numbers() {
+    let tables = ["a.", "a_-2", "a?", "A!", "a_-3", "Nul", "com1"]
+        .map(|name| format!("[[object]]\nmesh.shape = 'quad'\nmaterial = '{name}'\n[material.'{name}']\n"));
+    let port = Port::new(&scene(&tables.concat()), Language::Wgsl).unwrap();
+    let stems: Vec<_> = port.materials.iter().map(|material| material.file.file_stem().unwrap()).collect();
+    assert_eq!(stems, ["a_", "a_-2", "a_-3", "A_-4", "a_-3-2", "Nul-2", "com1-2"]);
 }
 
 #[test]

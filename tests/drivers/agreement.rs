@@ -3,6 +3,7 @@
 use super::{DRIVERS, LIMIT, far_pixels, lavapipe, open, open_large, scene};
 use goldrast::compare::{self, Verdict};
 use goldrast::export::{self, Language, Port};
+use goldrast::glam::vec4;
 use goldrast::gpu::Gpu;
 use goldrast::image::{ImageBuffer, Luma};
 use goldrast::scene::BuiltIn;
@@ -30,6 +31,11 @@ fn draw(gpu: &Gpu, scene: &Scene, language: Language) -> Image {
     gpu.render(&Port::new(scene, language).unwrap()).unwrap()
 }
 
+/// Each vendor filters in its own way then.
+fn is_anisotropic(scene: &Scene) -> bool {
+    Port::new(scene, Language::Wgsl).unwrap().samplers.iter().any(|sampler| sampler.anisotropy > 1)
+}
+
 fn built_in() -> impl Iterator<Item = (String, Scene)> {
     BuiltIn::all().into_iter().map(|scene| (scene.name.to_owned(), Scene::open(scene.name).unwrap()))
 }
@@ -42,7 +48,55 @@ fn every_built_in_scene_matches() {
             Port::new(&scene, Language::Wgsl).unwrap().materials.iter().any(|it| it.uses_sine_hash);
         assert_eq!(uses_sine_hash, SINE_HASH_SCENES.contains(&name.as_str()), "{name}");
     }
-    check(built_in());
+    check(built_in().filter(|(_, scene)| !is_anisotropic(scene)));
+}
+
+#[test]
+#[ignore = "needs lavapipe and glslang"]
+fn samplers_alpha_and_state_match_with_every_effect() {
+    check([None, Some("mip-level"), Some("normal"), Some("depth"), Some("triangle")].map(|view| {
+        let mut scene = scene(include_str!("state.toml"));
+        scene.view = view.map(Into::into);
+        (format!("state, with the view {view:?}"), scene)
+    }));
+}
+
+/// Vendors differ, so a port need only be nearer to the reference than it is without anisotropy.
+#[test]
+#[ignore = "needs lavapipe and glslang"]
+fn anisotropy_reaches_the_driver_and_the_view_of_levels() {
+    let (gpu, mut scene) = (lavapipe(), Scene::open("anisotropy").unwrap());
+    let reference = scene.render().unwrap();
+    for language in Language::ALL {
+        let mut port = Port::new(&scene, language).unwrap();
+        let with = far_pixels(&gpu.render(&port).unwrap(), &reference);
+        port.samplers[0].anisotropy = 1;
+        let without = far_pixels(&gpu.render(&port).unwrap(), &reference);
+        println!("{with:.3} with anisotropy and {without:.3} without, in {language:?}");
+        assert!(with < without);
+    }
+    scene.view = Some("mip-level".into());
+    check([("anisotropic levels".into(), scene)]);
+}
+
+#[test]
+#[ignore = "needs lavapipe and glslang"]
+fn vertex_colours_multiply_the_albedo_and_the_alpha() {
+    let quad = |keys: &str| {
+        scene(&format!(
+            "image = {{ width = 99, height = 99, background = [0, 0.5, 0] }}
+            light = [{{ to_light = [0, 1, 2] }}]
+            object = [{{ mesh = {{ shape = 'quad', size = 5 }}, material = 'it' }}]
+            field = {{ u = {{ linear = [1, 0] }}, v = {{ linear = [0, 1] }} }}
+            material.it = {{ blend = 'alpha', {keys} }}"
+        ))
+    };
+    let painted = quad("paint = [{ field = 'u', colors = [[0, 0.5, 1], [1, 0.5, 1]] }], opacity_field = 'v'");
+    for language in Language::ALL {
+        let mut port = Port::new(&quad("vertex_colors = true"), language).unwrap();
+        port.meshes[0].colors = port.meshes[0].uvs.iter().map(|uv| vec4(uv.x, 0.5, 1.0, uv.y)).collect();
+        assert!(far_pixels(&lavapipe().render(&port).unwrap(), &painted.render().unwrap()) <= LIMIT);
+    }
 }
 
 #[test]
@@ -107,7 +161,8 @@ fn the_exact_search_finds_what_the_nine_squares_miss() {
 #[test]
 #[ignore = "needs lavapipe and glslang"]
 fn the_exported_files_alone_draw_the_frame() {
-    for (name, language) in ["showcase", "unity", "view-wireframe"].into_iter().zip(Language::ALL) {
+    let names = ["showcase", "unity", "view-wireframe", "blending", "cutout", "samplers", "supersampled"];
+    for (name, language) in names.into_iter().zip(Language::ALL.into_iter().cycle()) {
         let folder = tempfile::tempdir().unwrap();
         export::write(&Scene::open(name).unwrap(), language, &folder, false).unwrap();
         let picture = lavapipe().render(&Port::read(&folder).unwrap()).unwrap();

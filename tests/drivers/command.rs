@@ -1,6 +1,7 @@
 //! The loop of exporting, editing and running, as a user has it.
 
 use super::{LIMIT, far_pixels, lavapipe, open, scene};
+use goldrast::Sampler;
 use goldrast::export::{Language, Port};
 use std::fs;
 use std::path::Path;
@@ -105,10 +106,15 @@ fn bench_names_the_adapter() {
 fn a_broken_port_is_an_error() {
     let gpu = lavapipe();
     let port = Port::new(&scene(include_str!("views.toml")), Language::Wgsl).unwrap();
-    let breaks: [fn(&mut Port); 11] = [
+    let breaks: [fn(&mut Port); 16] = [
         |port| port.width = 0,
         |port| port.height = 1 << 20,
         |port| port.samples = 3,
+        |port| port.supersample = 3,
+        |port| (port.width, port.supersample) = (1 << 31, 2),
+        |port| port.samplers.push(Sampler { anisotropy: 4, ..Sampler::NEAREST }),
+        |port| port.materials[0].samplers.push(9),
+        |port| port.materials[0].vertex_colors = true,
         |port| port.draws[0].mesh = 9,
         |port| port.draws[0].material = 9,
         |port| port.materials[0].textures.clear(),
