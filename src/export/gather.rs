@@ -8,7 +8,6 @@ use crate::{Blend, Error, Result, Scene, State, Texture, Winding};
 use glam::Vec4;
 use std::collections::HashMap;
 use std::ptr;
-use std::sync::Arc;
 
 impl Port {
     /// The scene's frame at its time, with a shader for each material.
@@ -78,7 +77,7 @@ impl Port {
             name: draw.material.to_owned(),
             file: format!("{}.{}", names.claim(draw.material), language.name()).into(),
             shader: shader::showing(&made.text, self.view(), language).unwrap_or(made.text),
-            textures: made.textures.into_iter().map(|texture| textures.number(texture)).collect(),
+            textures: made.textures.into_iter().map(|texture| textures.number(&texture)).collect(),
             samplers,
             vertex_colors: material.vertex_colors,
             state: State { blend, ..draw.state }.into(),
@@ -93,20 +92,17 @@ impl Port {
 #[derive(Default)]
 struct Textures {
     list: Vec<PortTexture>,
-    /// Each with its number. Only those of equal means need to be compared.
-    by_mean: HashMap<[u32; 4], Vec<(Arc<Texture>, usize)>>,
+    /// The number for each address. The scene keeps the texels alive.
+    numbers: HashMap<usize, usize>,
 }
 
 impl Textures {
-    fn number(&mut self, texture: Arc<Texture>) -> usize {
-        let alike = self.by_mean.entry(texture.mean().to_array().map(f32::to_bits)).or_default();
-        if let Some((_, number)) = alike.iter().find(|(other, _)| other.shares_texels(&texture)) {
-            return *number;
-        }
-        let number = self.list.len();
-        self.list.push(PortTexture { file: format!("texture{number}.dds"), mips: texture.mips() });
-        alike.push((texture, number));
-        number
+    fn number(&mut self, texture: &Texture) -> usize {
+        *self.numbers.entry(texture.texel_address()).or_insert_with(|| {
+            self.list
+                .push(PortTexture { file: format!("texture{}.dds", self.list.len()), mips: texture.mips() });
+            self.list.len() - 1
+        })
     }
 }
 

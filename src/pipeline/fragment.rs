@@ -114,7 +114,10 @@ impl<'a> Fragment<'a> {
     #[inline(never)]
     fn sample_stretched(&self, texture: &Texture, uv: Float2, ddx: Float2, ddy: Float2) -> Float4 {
         let (axis, ratio) = texture.stretch(ddx, ddy);
-        let level = self.mip_level(texture, axis / ratio, axis / ratio) + self.rules().anisotropic_bias;
+        let level = self.mip_level(texture, axis / ratio, axis / ratio);
+        // Some vendors' filters blur a magnified texture too.
+        let bias = self.rules().anisotropic_bias;
+        let level = if bias > 0.0 { level.greater(0.0) } else { level } + bias;
         self.with_error(texture, texture.sample_along(uv, axis, ratio, level))
     }
 

@@ -120,9 +120,9 @@ impl Texture {
         &self.sampler
     }
 
-    /// Whether both are the same texels in memory, whatever their samplers.
-    pub fn shares_texels(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.texels, &other.texels)
+    /// The same for all textures that share their texels, whatever their samplers.
+    pub(crate) fn texel_address(&self) -> usize {
+        Arc::as_ptr(&self.texels).addr()
     }
 
     /// The size of the top level, in texels.

@@ -12,6 +12,8 @@ use std::sync::Arc;
 /// Picks some of a surface's textures.
 type Slots = fn(&mut Maps) -> Vec<&mut Arc<Texture>>;
 
+type Edit = fn(&Texture) -> Texture;
+
 pub fn try_all(trials: &mut Trials) {
     if trials.scope.is_none() {
         let fix = "Upload every mip level, and sample with a trilinear filter.";
@@ -20,7 +22,7 @@ pub fn try_all(trials: &mut Trials) {
     let albedo: Slots = |maps| maps.texture.iter_mut().collect();
     let normal_map: Slots = |maps| maps.normal_map.iter_mut().collect();
     let both: Slots = |maps| maps.texture.iter_mut().chain(&mut maps.normal_map).collect();
-    let mut edit = |name, fix, slots: Slots, edit: fn(&Texture) -> Texture| {
+    let mut edit = |name, fix, slots: Slots, edit: Edit| {
         let mut edited = HashMap::new();
         trials.materials(name, fix, |_, material| {
             let replace = |texture: &mut Arc<Texture>| {
@@ -80,7 +82,7 @@ pub fn try_all(trials: &mut Trials) {
         gamma_mips,
     );
     let off = "Turn anisotropic filtering off for the capture: each vendor does it differently.";
-    let samplers: [(_, _, fn(&Texture) -> Texture); 8] = [
+    let samplers: [(_, _, Edit); 8] = [
         ("anisotropic filtering is off", "Give the sampler the scene's anisotropy.", |texture| {
             resampled(texture, |it| it.anisotropy = 1)
         }),
@@ -99,7 +101,7 @@ pub fn try_all(trials: &mut Trials) {
     for (name, fix, change) in samplers {
         edit(name, fix, both, change);
     }
-    let encoders: [fn(&Texture) -> Texture; 2] =
+    let encoders: [Edit; 2] =
         [|texture| compressed(texture, box_corners), |texture| compressed(texture, extremes)];
     for (slots, encoder) in
         [albedo, both].into_iter().flat_map(|slots| encoders.map(|encoder| (slots, encoder)))

@@ -68,7 +68,10 @@ impl Code {
     }
 
     fn texture(&mut self, texture: &Arc<Texture>) -> String {
-        format!("map{}", index_of(&mut self.textures, texture.clone(), |a, b| a.shares_texels(b)))
+        format!(
+            "map{}",
+            index_of(&mut self.textures, texture.clone(), |a, b| a.texel_address() == b.texel_address())
+        )
     }
 
     fn sampler(&mut self, sampler: &Sampler, mip: Mip) -> String {
