@@ -3,6 +3,7 @@
 //! - [`Scene`] reads a scene file and renders it.
 //! - [`Shader`] is the trait for your own vertex and fragment stages, which are written in [`math`] and may
 //!   call the [`effects`]. A [`Frame`] draws them.
+//! - [`Model`] reads an OBJ or glTF file, for a shader of your own to draw.
 //! - [`golden`] checks pictures in your own tests.
 //!
 //! ```
@@ -27,6 +28,7 @@ pub mod gpu;
 pub mod material;
 pub mod math;
 mod mesh;
+mod model;
 mod pipeline;
 pub mod report;
 pub mod scene;
@@ -39,6 +41,7 @@ pub use bytemuck;
 pub use error::{Error, Result};
 pub use file::save;
 pub use mesh::{Geometry, MAX_TRIANGLES, Mesh, Vertex};
+pub use model::{Model, Part};
 pub use pipeline::*;
 pub use scene::{Camera, Scene};
 pub use texture::{ColorSpace, Filter, MAX_TEXTURE_SIDE, Sampler, Texture, Wrap};

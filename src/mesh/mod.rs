@@ -2,13 +2,18 @@
 
 mod cluster;
 mod shapes;
+mod tangents;
+mod transform;
 mod vertex;
+mod weld;
 
 use crate::math::LANES;
 use crate::{Error, Result};
 pub(crate) use cluster::Cluster;
 use glam::{Vec2, Vec3, Vec4};
+pub(crate) use transform::Bounds;
 pub use vertex::Vertex;
+pub(crate) use weld::weld;
 
 /// The most triangles that one mesh, or all the instances of one draw, may have.
 pub const MAX_TRIANGLES: usize = 100_000_000;
@@ -37,6 +42,7 @@ pub struct Mesh {
     layout: vertex::Layout,
     clusters: Vec<Cluster>,
     triangle_count: usize,
+    pub(crate) bounds: Bounds,
 }
 
 impl Mesh {
@@ -48,6 +54,7 @@ impl Mesh {
             clusters: cluster::split(geometry, &layout),
             layout,
             triangle_count: geometry.triangles.len(),
+            bounds: geometry.bounds(),
         })
     }
 

@@ -1,4 +1,4 @@
-//! The scenes that are built into the library, with their textures.
+//! The scenes that are built into the library, with their textures and models.
 
 use super::document::suggest;
 use super::{Scene, load::Folder};
@@ -42,15 +42,15 @@ impl BuiltIn {
         self.text.lines().next().and_then(|line| line.strip_prefix("# ")).unwrap_or_default()
     }
 
-    /// Copies the scene to `path`, and its textures to where the copy looks for them. Returns the new files.
+    /// Copies the scene to `path`, and its textures and models to where the copy looks for them. Returns the new files.
     ///
     /// If any of them is there already with other contents, nothing is written.
     pub fn copy_to(&self, path: &Path) -> Result<Vec<PathBuf>> {
-        let scene = Scene::from_text(self.name, self.text, &Folder::BuiltIn, &[])?;
-        let textures =
-            scene.textures.iter().filter_map(|texture| Some((path.with_file_name(texture), read(texture)?)));
-        let files: Vec<_> =
-            std::iter::once((path.to_owned(), self.text.as_bytes())).chain(textures).collect();
+        let folder = Folder::built_in();
+        Scene::from_text(self.name, self.text, &folder, &[])?;
+        let (embedded, _) = folder.files().opened();
+        let others = embedded.iter().filter_map(|file| Some((path.with_file_name(file), read(file)?)));
+        let files: Vec<_> = std::iter::once((path.to_owned(), self.text.as_bytes())).chain(others).collect();
         let (present, absent): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, _)| path.exists());
         if let Some((path, _)) =
             present.iter().find(|(path, bytes)| !std::fs::read(path).is_ok_and(|old| old == *bytes))
@@ -61,6 +61,6 @@ impl BuiltIn {
     }
 }
 
-pub(super) fn read(path: &str) -> Option<&'static [u8]> {
+pub(super) fn read(path: &Path) -> Option<&'static [u8]> {
     FILES.get_file(path).map(|file| file.contents())
 }

@@ -26,6 +26,11 @@ impl Override {
         Self { origin: origin.into(), ..self }
     }
 
+    /// Whether it replaces this key, alone or with a table around it.
+    pub(super) fn replaces(&self, key: &[&str]) -> bool {
+        self.key.iter().zip(key).all(|(own, step)| own == step)
+    }
+
     fn apply(&self, mut place: &mut Value) -> std::result::Result<(), String> {
         for (depth, step) in self.key.iter().enumerate() {
             let parent = self.key[..depth].join(".");
@@ -93,6 +98,11 @@ impl<'a> Document<'a> {
                 .map_err(|cause| Error::Scene(format!("{name}: {}: {cause}", change.origin)))?;
         }
         Ok(Self { name, text, overrides, tree, spans: OnceLock::new(), warnings: Mutex::default() })
+    }
+
+    /// For a text that the user has never seen: messages do not point into it.
+    pub fn unquoted(self) -> Self {
+        Self { text: "", ..self }
     }
 
     pub fn root(&'a self) -> Key<'a> {
@@ -180,17 +190,22 @@ impl Key<'_> {
     /// Warns of each of the keys that this table has, if `ignored`.
     pub fn warn_if(&self, ignored: bool, keys: &[&str], why: &str) {
         for key in keys.iter().filter(|key| ignored && self.has(key)) {
-            if let Some(mut warnings) =
-                self.document.warnings.lock().ok().filter(|list| list.len() < MOST_WARNINGS)
-            {
-                warnings.push(self.at(key).message(format_args!("has no effect {why}")));
-            }
+            self.warn(|| self.at(key).message(format_args!("has no effect {why}")));
+        }
+    }
+
+    pub fn warn(&self, message: impl FnOnce() -> String) {
+        if let Some(mut warnings) =
+            self.document.warnings.lock().ok().filter(|list| list.len() < MOST_WARNINGS)
+        {
+            warnings.push(message());
         }
     }
 
     fn message(&self, cause: impl Display) -> String {
         let Document { name, text, overrides, .. } = self.document;
-        let cause = format!("{}: {cause}", self.path.join("."));
+        let bare = cause.to_string();
+        let cause = format!("{}: {bare}", self.path.join("."));
         let offset = self.document.offset(&self.path);
         let written = offset.is_some()
             && offset != self.document.offset(&self.path[..self.path.len().saturating_sub(1)]);
@@ -200,6 +215,8 @@ impl Key<'_> {
         match (overrides.iter().rfind(blamed), offset) {
             (Some(change), _) => format!("{name}: {}: {cause}", change.origin),
             (None, Some(offset)) => quote(name, text, offset, cause),
+            // A model file that is the whole scene has named itself.
+            (None, None) if text.is_empty() && bare.starts_with(name) => bare,
             (None, None) => format!("{name}: {cause}"),
         }
     }

@@ -7,10 +7,11 @@ mod document;
 mod draws;
 mod format;
 mod load;
+mod studio;
 
 use crate::effects::lighting::Light;
 use crate::material::{Field, MATERIAL_VIEWS, Material, Transform};
-use crate::{Error, Image, Mesh, PIPELINE_VIEWS, Result, Samples};
+use crate::{Error, Image, Mesh, Model, PIPELINE_VIEWS, Result, Samples};
 pub use bake::Baked;
 pub use built_in::BuiltIn;
 pub use camera::{Camera, Projection};
@@ -63,8 +64,6 @@ pub struct Scene {
     pub(crate) transforms: Arc<[Transform]>,
     /// How long each direction was in the file, before it was made a unit vector.
     pub(crate) lengths: Lengths,
-    /// The paths of textures, as the scene has them.
-    textures: Vec<String>,
     files: Vec<PathBuf>,
     warnings: Vec<String>,
 }
@@ -92,6 +91,8 @@ struct Level {
 
 impl Scene {
     /// Reads a scene file or, if there is no such file, the [built-in](BuiltIn) scene of that name.
+    ///
+    /// A [model](Model) file gives a scene that frames and lights it.
     pub fn open(path_or_name: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path_or_name, &[])
     }
@@ -101,9 +102,11 @@ impl Scene {
         let path = path_or_name.as_ref();
         let name = path.to_string_lossy();
         if !path.is_file() && !name.contains(['.', '/', '\\']) {
-            return Self::from_text(&name, BuiltIn::named(&name)?.text, &Folder::BuiltIn, overrides);
+            return Self::from_text(&name, BuiltIn::named(&name)?.text, &Folder::built_in(), overrides);
+        } else if Model::is_named(path) {
+            return Self::around_model(path, overrides);
         }
-        let folder = Folder::Disk(path.parent().unwrap_or(path));
+        let folder = Folder::on_disk(path.parent().unwrap_or(path));
         let mut scene = Self::from_text(&name, &read_text(path)?, &folder, overrides)?;
         scene.files.insert(0, path.to_owned());
         Ok(scene)
@@ -111,7 +114,7 @@ impl Scene {
 
     /// Reads a scene from its text. Relative paths start at `folder`.
     pub fn parse(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
-        Self::from_text("scene", text, &Folder::Disk(folder.as_ref()), &[])
+        Self::from_text("scene", text, &Folder::on_disk(folder.as_ref()), &[])
     }
 
     /// Renders to 8-bit sRGB. [`Scene::frame`] allows more.
@@ -119,12 +122,12 @@ impl Scene {
         self.frame().render()
     }
 
-    /// Messages about keys that have no effect where they stand.
+    /// Messages about keys that have no effect where they stand, and about what is left out of models.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// The files that it was read from: the scene file, then its textures.
+    /// The files that it was read from: the scene file, then its models and textures, and all that they name.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
     }
@@ -149,7 +152,12 @@ fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     let read =
         std::fs::File::open(path).and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes));
-    if read.map_err(|cause| Error::file(path, cause))? as u64 > MAX_FILE_SIZE {
+    read.map_err(|cause| Error::file(path, cause))?;
+    decode_text(path, bytes)
+}
+
+fn decode_text(path: &Path, bytes: Vec<u8>) -> Result<String> {
+    if bytes.len() as u64 > MAX_FILE_SIZE {
         return Err(Error::file(path, format!("a scene file must be at most {} MiB", MAX_FILE_SIZE >> 20)));
     }
     String::from_utf8(bytes).map_err(|error| {

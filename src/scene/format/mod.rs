@@ -37,13 +37,12 @@ pub mod sampler;
 pub mod values;
 
 use crate::MAX_IMAGE_SIDE;
+use crate::model::MAX_INSTANCES;
 use std::collections::BTreeMap;
 use values::*;
 
 /// The newest version of the format.
 pub const VERSION: u32 = 1;
-/// The most instances in a scene.
-pub const MAX_INSTANCES: u32 = 4_000_000;
 
 table! {
     /// The top level of a scene file.
@@ -144,9 +143,9 @@ choice!(LightType: Directional = "directional", Point = "point");
 table! {
     /// An object: `[[object]]`.
     Object {
-        /// Its shape. Required.
+        /// Its shape or model. Required.
         mesh: Option<Mesh> = None,
-        /// The name of its material. Without one, every key of a material has its default.
+        /// The name of its material. Without one, a model has its own, and a shape has the default of every key.
         material: Option<String> = None,
         /// Where it is.
         position: Triple = [0.0; 3],
@@ -164,11 +163,13 @@ table! {
 }
 
 table! {
-    /// A shape: an object's `mesh`.
+    /// A shape or a model file: an object's `mesh`.
     Mesh {
-        /// Which one. Required.
+        /// Which shape. Required without `file`.
         shape: Option<Shape> = None,
-        /// Plane, quad and box: the side. By default 10 for a plane, else 1.
+        /// The path of an OBJ, glTF or GLB model.
+        file: Option<String> = None,
+        /// Plane, quad and box: the side, by default 10 for a plane, else 1. A model is centred, and this is its longest side.
         size: Option<Positive> = None,
         /// Plane, quad and box: cells along a side. By default 1, but 10 for Unity's plane.
         cells: Option<Count<1, 7000>> = None,

@@ -1,20 +1,27 @@
 //! Checks a scene's keys against one another, and builds what they describe.
 
 mod fields;
+mod folder;
 mod materials;
+mod meshes;
+mod models;
 mod objects;
 mod stage;
 mod textures;
 
 use super::document::{Document, Key, Override, suggest};
 use super::{Lengths, Scene, format};
+use crate::material::Material;
 use crate::{MAX_IMAGE_SIDE, Result, Samples};
+pub(super) use folder::Folder;
 use glam::{DMat3, DVec2, DVec3};
-pub(super) use textures::Folder;
 
 impl Scene {
     pub(super) fn from_text(name: &str, text: &str, folder: &Folder, overrides: &[Override]) -> Result<Self> {
-        let document = Document::parse(name, text, overrides)?;
+        Self::from_document(&Document::parse(name, text, overrides)?, folder)
+    }
+
+    pub(super) fn from_document<'a>(document: &'a Document<'a>, folder: &Folder) -> Result<Self> {
         let root = document.root();
         // Before anything else, because a newer file may have keys that this version does not know.
         if let Version { version: Some(version) } = document.read()?
@@ -33,11 +40,12 @@ impl Scene {
             each(&file.light, &root.at("light"), |light, key| stage::light(light, key, left_handed))?;
         check_view(file.image.view.as_deref(), &root.at("image").at("view"))?;
         check_supersample(&file.image, &root.at("image"))?;
-        let layout = objects::Layout::new(&file, &root)?;
+        let layout = objects::Layout::new(&file, &root, folder)?;
         let (meshes, textures) =
             rayon::join(|| layout.build_meshes(), || textures::Textures::load(&file, folder));
         let fields = fields::named(&file, &root.at("field"), &textures)?;
-        let materials = materials::all(&file, &root.at("material"), &fields, &textures)?;
+        let mut materials = materials::all(&file, &root.at("material"), &fields, &textures)?;
+        let (objects, transforms) = layout.finish(&mut materials);
         Ok(Self {
             width: file.image.width.0,
             height: file.image.height.0,
@@ -50,15 +58,14 @@ impl Scene {
             camera,
             ambient: file.ambient.linear(),
             lights,
+            lengths: lengths(&file, &materials),
             materials,
             fields,
             meshes: meshes?.into(),
-            objects: layout.objects.into(),
-            transforms: layout.transforms.into(),
-            lengths: lengths(&file),
-            files: textures.paths().iter().filter_map(|path| folder.file(path)).collect(),
-            textures: textures.paths(),
-            warnings: document.warnings(),
+            objects: objects.into(),
+            transforms: transforms.into(),
+            files: folder.files().opened().1,
+            warnings: [document.warnings(), folder.warnings()].concat(),
         })
     }
 }
@@ -68,14 +75,16 @@ struct Version {
     version: Option<i64>,
 }
 
-fn lengths(file: &format::Scene) -> Lengths {
+fn lengths(file: &format::Scene, materials: &[(String, Material)]) -> Lengths {
     let waves = |waves: &[format::material::Wave]| {
         waves.iter().map(|wave| DVec2::from(wave.direction.0).length() as f32).collect()
     };
     Lengths {
         lights: file.light.iter().map(|light| DVec3::from(light.to_light.0).length() as f32).collect(),
         waves: std::iter::once(Vec::new())
-            .chain(file.material.values().map(|material| waves(&material.wave)))
+            .chain(materials[1..].iter().map(|(name, _)| {
+                file.material.get(name).map_or(Vec::new(), |material| waves(&material.wave))
+            }))
             .collect(),
     }
 }

@@ -1,37 +1,10 @@
 //! Loads all of a scene's textures at once, each file once for each colour space.
 
-use super::{Key, format};
-use crate::scene::built_in;
-use crate::{ColorSpace, Error, Result, Sampler, Texture, Wrap, file};
+use super::{Folder, Key, format};
+use crate::{ColorSpace, Error, Result, Sampler, Texture, Wrap};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-/// Where a scene's relative paths start.
-pub enum Folder<'a> {
-    Disk(&'a Path),
-    /// Among the built-in files and, for a path that an override gives, in the current folder.
-    BuiltIn,
-}
-
-impl Folder<'_> {
-    /// The file on disk that a path means, unless it is a built-in one.
-    pub fn file(&self, path: &str) -> Option<PathBuf> {
-        match self {
-            Self::Disk(folder) => Some(folder.join(path.replace('\\', "/"))),
-            Self::BuiltIn => built_in::read(path).is_none().then(|| path.into()),
-        }
-    }
-
-    fn open(&self, path: &str, space: ColorSpace) -> Result<Texture> {
-        if let Some(file) = self.file(path) {
-            return Texture::open(file, space);
-        }
-        let bytes = std::io::Cursor::new(built_in::read(path).unwrap_or_default());
-        Texture::new(file::decode_image(image::ImageReader::new(bytes), path.as_ref())?, space)
-    }
-}
 
 /// A failure is kept until the key that asks for the texture is known.
 pub struct Textures(BTreeMap<(String, ColorSpace), std::result::Result<Arc<Texture>, Error>>);
@@ -50,7 +23,7 @@ impl Textures {
         let all = maps.chain(file.field.values().map(|field| (&field.texture, ColorSpace::RedGreen)));
         let wanted: BTreeSet<_> = all.filter_map(|(path, space)| Some((path.clone()?, space))).collect();
         let loaded = wanted.into_par_iter().map(|(path, space)| {
-            let texture = folder.open(&path, space).map(Arc::new);
+            let texture = folder.texture(&path, space).map(Arc::new);
             ((path, space), texture)
         });
         Self(loaded.collect())
@@ -63,12 +36,6 @@ impl Textures {
         } else {
             Arc::new(texture.with_sampler(sampler))
         })
-    }
-
-    pub fn paths(&self) -> Vec<String> {
-        let mut paths: Vec<_> = self.0.keys().map(|(path, _)| path.clone()).collect();
-        paths.dedup();
-        paths
     }
 }
 
