@@ -47,11 +47,13 @@ fn decode_jpeg(reader: impl BufRead + Seek) -> std::result::Result<DynamicImage,
     let options = DecoderOptions::default()
         // Its SIMD paths may round differently, and another crate in the build can compile them in.
         .set_use_unsafe(false)
-        // Otherwise the rest of a truncated file is grey.
-        .set_strict_mode(true)
+        .set_strict_mode(false)
         .set_max_width(MAX_SIDE as usize)
         .set_max_height(MAX_SIDE as usize);
     let mut decoder = JpegDecoder::new_with_options(reader, options);
+    // Padding between headers is common and harmless, but lenience after them leaves a truncated file grey.
+    decoder.decode_headers()?;
+    decoder.set_options(options.set_strict_mode(true));
     let pixels = decoder.decode()?;
     let image =
         decoder.info().and_then(|info| RgbImage::from_raw(info.width.into(), info.height.into(), pixels));

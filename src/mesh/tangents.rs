@@ -3,7 +3,7 @@
 use super::Geometry;
 use crate::{Error, Result};
 use bevy_mikktspace::{Ops, TangentSpace};
-use glam::{Vec3, Vec4};
+use glam::{DVec3, Vec4};
 use std::collections::{BTreeMap, HashMap};
 
 /// MikkTSpace takes quadratic time in the triangles around a point, so it is given this many at once.
@@ -18,9 +18,8 @@ impl Geometry {
         if !self.tangents.is_empty() || self.normals.is_empty() {
             return Ok(self);
         }
-        let any = |&index: &u32| self.normals[index as usize].normalize_or(Vec3::Z).any_orthonormal_vector();
         let mut tangents: Vec<_> =
-            self.triangles.iter().flatten().map(|index| any(index).extend(1.0).to_array()).collect();
+            self.triangles.iter().flat_map(|&corners| self.own_tangents(corners)).collect();
         for triangles in self.batches().into_values() {
             let mut batch = Batch { geometry: &self, triangles, tangents: &mut tangents };
             bevy_mikktspace::generate_tangents(&mut batch)
@@ -28,6 +27,21 @@ impl Geometry {
         }
         self.tangents = self.split(tangents).into_iter().map(Into::into).collect();
         Ok(self)
+    }
+
+    /// A triangle's tangents by its own UVs, which stand where MikkTSpace finds none, as at a needle's tip.
+    fn own_tangents(&self, corners: [u32; 3]) -> [[f32; 4]; 3] {
+        let [a, b, c] = corners.map(|index| self.positions[index as usize].as_dvec3());
+        let [p, q, r] =
+            corners.map(|index| self.uvs.get(index as usize).copied().unwrap_or_default().as_dvec2());
+        let sign = if (q - p).perp_dot(r - p) < 0.0 { -1.0 } else { 1.0 };
+        let along_u = ((b - a) * (r - p).y - (c - a) * (q - p).y) * sign;
+        corners.map(|index| {
+            let normal = self.normals[index as usize].as_dvec3().normalize_or(DVec3::Z);
+            let tangent =
+                along_u.reject_from_normalized(normal).normalize_or(normal.any_orthonormal_vector());
+            tangent.extend(sign).as_vec4().to_array()
+        })
     }
 
     /// The triangles that have UVs and three different corners. An ordinary mesh makes one batch.

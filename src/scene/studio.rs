@@ -11,7 +11,7 @@ use std::path::Path;
 /// A key light from the upper left, a fill from the right, and a light from behind.
 const STUDIO: &str = r##"
 image = { samples = 4, background = "#3a3f48" }
-ambient = [0.2, 0.2, 0.22]
+ambient = [0.13, 0.13, 0.15]
 camera = { fov_y = 30, near = 0.1 }
 light = [
   { to_light = [-0.35, 0.7, 0.62], color = [0.8, 0.77, 0.72] },

@@ -108,7 +108,8 @@ impl Entry {
             "ns" => self.exponent = Some(number()?),
             "illum" => self.is_matt = number()? < 2.0,
             "d" => self.opacity = Some(number()?),
-            "tr" => self.opacity = self.opacity.or(Some(1.0 - number()?)),
+            // Some exporters write `Tr 1` for opaque, and nobody means a surface that cannot be seen.
+            "tr" if number()? < 1.0 => self.opacity = self.opacity.or(Some(1.0 - number()?)),
             "map_kd" => self.maps[0] = map()?,
             "norm" => self.maps[1] = map()?,
             "map_bump" | "bump" if self.maps[1].is_none() => self.maps[1] = map()?,

@@ -48,5 +48,9 @@ pub fn numbers<const N: usize>(text: &str, least: usize) -> Parsed<([f64; N], us
         *number = parsed.ok_or_else(|| format!("`{word:.40}` is not a finite number"))?;
         count += 1;
     }
-    if count < least { Err(format!("has {count} numbers, but needs {least}")) } else { Ok((numbers, count)) }
+    if count < least {
+        Err(format!("has {count} of the {least} numbers that it needs"))
+    } else {
+        Ok((numbers, count))
+    }
 }
