@@ -49,6 +49,12 @@ fn each_mistake_names_its_key_and_its_cause() {
             "object = [{ mesh = { shape = 'sphear' } }]",
             "object.0.mesh.shape: cannot be \"sphear\"; did you mean `sphere`?",
         ),
+        ("object = [{ mesh = {} }]", "object.0.mesh: needs `shape` or `file`"),
+        (
+            "object = [{ mesh = { file = 'a.obj', cells = 2 } }]",
+            "object.0.mesh.cells: cannot be given with `file`",
+        ),
+        ("object = [{ mesh.file = 'a.fbx' }]", "a.fbx: a model's name must end in .obj, .gltf or .glb"),
         (
             "object = [{ mesh = { shape = 'plane', radius = 1 } }]",
             "object.0.mesh.radius: is not a key of this shape",
@@ -83,7 +89,7 @@ fn each_mistake_names_its_key_and_its_cause() {
         ("material.m.bombing.hash = 'sine'", "material.m.bombing.hash: \"sine\" needs method = \"cell\""),
         ("material.m.bombing.cell_size = 0", "material.m.bombing.cell_size: must be"),
         ("material.m.texture = 'absent.png'", "material.m.texture: "),
-        ("material.m.texture = 'voronoi.toml'", "voronoi.toml: "),
+        ("material.m.texture = 'models/arch.mtl'", "arch.mtl: "),
         ("material.m.texture = \"textures\\grid.png\"", "write a path with / or in 'single quotes'"),
         (
             "material.m.paint = [{ field = 'f' }]",
