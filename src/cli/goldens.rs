@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Goldens {
-    /// A folder of scenes, one scene file, or the name of a built-in scene
+    /// A folder of scenes, one scene or model file, or the name of a built-in scene
     #[arg(default_value = "scenes")]
     scenes: PathBuf,
     /// The folder of golden images

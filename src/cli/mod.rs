@@ -1,5 +1,13 @@
 //! Arguments and exit statuses. Messages go to standard error, and results to standard output.
 
+/// Takes the place of the standard macro in every module below, because that one panics if nobody is listening.
+macro_rules! eprintln {
+    ($($message:tt)*) => {{
+        use std::io::Write;
+        _ = writeln!(std::io::stderr(), $($message)*);
+    }};
+}
+
 mod bake;
 mod bench;
 mod compare;
@@ -26,10 +34,11 @@ use std::process::ExitCode;
     after_help = "Exit status: 0 for success or a match, 1 for a mismatch, 2 for an error."
 )]
 enum Command {
-    /// Render a scene to a file
-    #[command(
-        after_help = "Example: goldrast render ocean --time 2 --set material.water.smoothness=0.8 -o sea.png"
-    )]
+    /// Render scenes or models to pictures, numbered frames or GIFs
+    #[command(after_help = "\
+Example: goldrast render ocean --time 2 --set material.water.smoothness=0.8 -o sea.png
+Example: goldrast render waves --frames 0..50 --fps 25 -o waves.gif
+Example: goldrast render ocean meadow --format exr -o pictures")]
     Render(render::Render),
     /// Play a scene in a window, and reload it when it is saved
     #[cfg(feature = "viewer")]
@@ -61,6 +70,7 @@ enum Command {
     #[command(after_help = "Example: goldrast gpu ocean --shader port/water.wgsl -o capture.png")]
     Gpu(gpu::Gpu),
     /// List the built-in scenes
+    #[command(after_help = "Example: goldrast scenes")]
     Scenes,
     /// Copy a built-in scene and its textures, to edit
     #[command(after_help = "Example: goldrast new ocean -o sea/calm.toml")]
@@ -68,6 +78,12 @@ enum Command {
     /// Print the JSON Schema of scene files, for completion in editors
     #[command(after_help = "Example: goldrast schema > scene.schema.json")]
     Schema,
+    /// Print a script that completes goldrast's commands in a shell
+    #[command(after_help = "Example: goldrast completions bash > goldrast.bash")]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
 }
 
 /// The exit status of a command that ran to its end.
@@ -79,14 +95,14 @@ enum Status {
 }
 
 pub fn main() -> ExitCode {
-    let version = format!("{} ({})", env!("CARGO_PKG_VERSION"), goldrast::math::INSTRUCTION_SET);
-    let matches = Command::command().version(version).get_matches();
-    let status = run(Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()))
-        .unwrap_or_else(|error| {
-            eprintln!("error: {error}");
-            Status::Error
-        });
+    let matches = grammar().get_matches();
+    let status =
+        run(Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())).unwrap_or_else(fail);
     ExitCode::from(status as u8)
+}
+
+fn grammar() -> clap::Command {
+    Command::command().version(format!("{} ({})", env!("CARGO_PKG_VERSION"), goldrast::math::INSTRUCTION_SET))
 }
 
 fn run(command: Command) -> Result<Status> {
@@ -94,7 +110,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Bless(goldens) => return goldens.bless(),
         Command::Check(goldens) => return goldens.check(),
         Command::Compare(compare) => return compare.run(),
-        Command::Render(render) => render.run(),
+        Command::Render(render) => return render.run(),
         #[cfg(feature = "viewer")]
         Command::View(view) => view.run(),
         Command::Probe(probe) => probe.run(),
@@ -106,8 +122,16 @@ fn run(command: Command) -> Result<Status> {
         Command::Scenes => scenes::list(),
         Command::New(new) => new.run(),
         Command::Schema => print(format_args!("{:#}", goldrast::Scene::schema())),
+        Command::Completions { shell } => completions(shell),
     }?;
     Ok(Status::Success)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<()> {
+    // Given standard output itself, the generator would panic when that is closed.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut grammar(), "goldrast", &mut script);
+    print(String::from_utf8_lossy(&script).trim_end())
 }
 
 /// Prints a line of results. A reader that has stopped listening is no error.
@@ -122,4 +146,9 @@ fn print(line: impl std::fmt::Display) -> Result<()> {
 
 fn warn(warnings: &[String]) {
     warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+}
+
+fn fail(error: Error) -> Status {
+    eprintln!("error: {error}");
+    Status::Error
 }

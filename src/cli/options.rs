@@ -3,7 +3,8 @@
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use goldrast::scene::Override;
 use goldrast::{Error, Result, Scene};
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scene options")]
@@ -14,6 +15,9 @@ pub struct SceneOptions {
     /// The time in seconds, in place of the scene's
     #[arg(long, value_name = "T", allow_negative_numbers = true)]
     time: Option<f64>,
+    /// Draw 1, 2, 4 or 8 times as large each way, and average down
+    #[arg(long, value_name = "N")]
+    supersample: Option<u32>,
     /// Show a debug view in place of colour
     #[arg(long, value_name = "NAME", value_parser = views())]
     view: Option<String>,
@@ -45,6 +49,7 @@ impl SceneOptions {
             ("--size", self.size.map(|(width, _)| format!("image.width={width}"))),
             ("--size", self.size.map(|(_, height)| format!("image.height={height}"))),
             ("--time", self.time.map(|time| format!("time={}", toml::Value::from(time)))),
+            ("--supersample", self.supersample.map(|factor| format!("image.supersample={factor}"))),
             ("--view", self.view.as_ref().map(|view| format!("image.view='{view}'"))),
         ];
         let shorthands = shorthands
@@ -54,21 +59,43 @@ impl SceneOptions {
     }
 
     pub fn open(&self, path: &Path) -> Result<Scene> {
-        let scene = Scene::open_with(path, &self.start()?)?;
-        super::warn(scene.warnings());
-        if scene.draws().next().is_none() {
-            super::warn(&[format!("{}: has no [[object]], so there is only the background", path.display())]);
-        }
-        Ok(scene)
+        open(path, &self.start()?)
     }
+}
+
+/// Opens a scene, and prints its warnings.
+pub fn open(path: &Path, overrides: &[Override]) -> Result<Scene> {
+    let scene = Scene::open_with(path, overrides)?;
+    super::warn(scene.warnings());
+    if scene.draws().next().is_none() {
+        super::warn(&[format!("{}: has no [[object]], so there is only the background", path.display())]);
+    }
+    Ok(scene)
 }
 
 /// Refuses an output that is one of the scene's own files, as the default `rock.png` for `rock.toml` may be.
 pub fn protect(scene: &Scene, output: &Path) -> Result<()> {
-    let Ok(target) = output.canonicalize() else { return Ok(()) };
-    if scene.files().iter().any(|file| file.canonicalize().is_ok_and(|file| file == target)) {
-        let cause = "is one of the scene's own files; choose another name with -o".to_owned();
-        return Err(Error::File { path: output.to_owned(), cause });
+    Replaced::by([output.to_owned()]).protect(scene.files())
+}
+
+/// The outputs that are there already, by their canonical paths.
+pub struct Replaced(BTreeMap<PathBuf, PathBuf>);
+
+impl Replaced {
+    pub fn by(outputs: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self(outputs.into_iter().filter_map(|path| Some((path.canonicalize().ok()?, path))).collect())
     }
-    Ok(())
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Fails if one of a scene's files is among them.
+    pub fn protect(&self, files: &[PathBuf]) -> Result<()> {
+        let Some(output) = files.iter().find_map(|file| self.0.get(&file.canonicalize().ok()?)) else {
+            return Ok(());
+        };
+        let cause = "is one of the scene's own files; choose another name with -o".to_owned();
+        Err(Error::File { path: output.clone(), cause })
+    }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Probe {
-    /// A scene file, or the name of a built-in scene
+    /// A scene file, a model (.obj, .gltf or .glb), or the name of a built-in scene
     scene: PathBuf,
     /// The pixel's column, from 0 at the left
     x: u32,

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct View {
-    /// A scene file, or the name of a built-in scene
+    /// A scene file, a model (.obj, .gltf or .glb), or the name of a built-in scene
     #[arg(default_value = "showcase")]
     scene: PathBuf,
     /// Start with time standing still

@@ -1,13 +1,15 @@
 //! Finding, reading and writing files.
 
+mod encode;
 mod read;
 mod write;
 
 use crate::{Error, Result};
+pub use encode::*;
 pub(crate) use read::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-pub use write::*;
+pub(crate) use write::*;
 
 /// The files with one of some extensions in and below a folder, by their paths below it without the extension.
 pub(crate) fn find(folder: &Path, extensions: &[&str]) -> Result<BTreeMap<String, PathBuf>> {

@@ -1,55 +1,57 @@
-//! Encoding images, and replacing files so that no reader ever sees half of one.
+//! Replacing files so that no reader ever sees half of one.
 
-use super::has_extension;
 use crate::{Error, Result};
-use image::DynamicImage;
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use std::io::Write;
-use std::path::Path;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
 
-/// Saves an image, replacing any file of that name in one step. Missing folders are made.
+/// A temporary file that takes the place of another when it is finished, and is removed if it is dropped.
 ///
-/// Integer images are saved as `.png`, without alpha if they are 8-bit and opaque. Float images are `.exr`.
-pub fn save(image: impl Into<DynamicImage>, path: impl AsRef<Path>) -> Result<()> {
-    encode(image.into(), path.as_ref(), CompressionType::Fast)
+/// Its name is hidden and has no extension, so [`find`](super::find) passes over one that a killed process left.
+pub(crate) struct Draft {
+    file: NamedTempFile,
+    target: PathBuf,
 }
 
-/// [`save`], taking longer to make a smaller file.
-pub(crate) fn save_small(image: DynamicImage, path: &Path) -> Result<()> {
-    encode(image, path, CompressionType::Default)
-}
-
-fn encode(image: DynamicImage, path: &Path, compression: CompressionType) -> Result<()> {
-    let float = matches!(image, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_));
-    if !has_extension(path, if float { "exr" } else { "png" }) {
-        return Err(Error::file(path, "the name must end in .png, or in .exr for floats"));
-    }
-    let opaque = image.as_rgba8().is_some_and(|image| image.pixels().all(|pixel| pixel[3] == u8::MAX));
-    let image = if opaque { image.into_rgb8().into() } else { image };
-    let mut bytes = std::io::Cursor::new(Vec::new());
-    let written = match float {
-        true => image.write_to(&mut bytes, image::ImageFormat::OpenExr),
-        false => image.write_with_encoder(PngEncoder::new_with_quality(
-            &mut bytes,
-            compression,
-            FilterType::Adaptive,
-        )),
-    };
-    written.map_err(|cause| Error::file(path, cause))?;
-    write(path, bytes.get_ref())
-}
-
-/// Writes a temporary file beside `path`, and renames it.
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let replace = || {
+impl Draft {
+    /// Starts an empty one beside `path`. Missing folders are made.
+    pub fn new(path: &Path) -> io::Result<Self> {
         // Through a link, it is the target that is replaced.
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let folder = path.parent().unwrap_or(&path);
+        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        match target.metadata() {
+            Ok(old) if !old.is_file() => return Err(io::Error::other("it is a folder or a device")),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            _ => {}
+        }
+        let folder = target.parent().unwrap_or(&target);
         std::fs::create_dir_all(folder)?;
         // `make_in` gives the permissions of any new file, where `tempfile_in` would make it private.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.persist(&path).map(drop).map_err(|error| error.error)
-    };
-    replace().map_err(|cause| Error::file(path, format!("cannot be written: {cause}")))
+        let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        Ok(Self { file, target })
+    }
+
+    pub fn file(&self) -> &File {
+        self.file.as_file()
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.file.persist(&self.target).map(drop).map_err(|error| error.error)
+    }
+}
+
+/// Replaces `path` in one step with what `fill` writes.
+pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> Result<()> {
+    let replace = |draft: Draft| fill(draft.file()).and_then(|()| draft.finish());
+    Draft::new(path).and_then(replace).map_err(|cause| unwritable(path, cause))
+}
+
+/// Replaces `path` in one step.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_with(path, |mut file| file.write_all(bytes))
+}
+
+pub(crate) fn unwritable(path: &Path, cause: impl Display) -> Error {
+    Error::file(path, format!("cannot be written: {cause}"))
 }

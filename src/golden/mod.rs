@@ -8,14 +8,23 @@
 //! ```
 #![allow(clippy::test_attr_in_doctest, reason = "the example is a user's test")]
 
+mod judge;
+mod record;
+
 use crate::report::{Case, Status};
 use crate::scene::Override;
 use crate::{Error, Image, Result, Scene, file};
-use image::Rgba;
+use judge::Golden;
 use rayon::prelude::*;
+use record::Record;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
+
+/// The version of the rendering rules, which every blessed golden records.
+///
+/// It goes up with each release that draws some unchanged scene differently.
+pub const RULES_VERSION: u32 = 1;
 
 /// The folder, beside the goldens, where a mismatch leaves its images.
 const FAILURES: &str = "failures";
@@ -33,8 +42,8 @@ pub fn check(scenes: impl AsRef<Path>, golden: impl AsRef<Path>) -> Result<()> {
 /// Fails unless an image, perhaps from your own shader, matches a golden PNG. [`save`](crate::save) writes one.
 pub fn check_image(image: &Image, golden: impl AsRef<Path>) -> Result<()> {
     let golden = golden.as_ref();
-    match judge(image, golden, &golden.with_file_name(FAILURES).join(golden.file_name().unwrap_or_default()))?
-    {
+    let evidence = golden.with_file_name(FAILURES).join(golden.file_name().unwrap_or_default());
+    match Golden::read(golden.to_owned(), evidence).judge(image, || Ok(Record::NO_SCENE))? {
         Outcome::Same => Ok(()),
         failure => Err(Error::Mismatch(format!("{}: {failure}", golden.display()))),
     }
@@ -49,7 +58,7 @@ pub enum Outcome {
     Blessed,
     /// The pixels or the sizes differ.
     Different {
-        /// How they differ.
+        /// How they differ, and whether it is the scene or the renderer that changed.
         summary: String,
         /// Where the rendered image was left.
         actual: PathBuf,
@@ -142,18 +151,14 @@ impl Suite {
 
     /// Compares each scene with its golden. A failure leaves images in the golden folder's `failures`.
     pub fn check(&self) -> Vec<Verdict> {
-        self.run(judge)
+        self.run(|golden, image, record| golden.judge(&image, record))
     }
 
-    /// Writes each golden that is missing or differs. None is ever deleted.
+    /// Writes each golden that is missing, or differs in its pixels or in its record of what made it.
+    ///
+    /// None is ever deleted.
     pub fn bless(&self) -> Vec<Verdict> {
-        self.run(|image, golden, evidence| {
-            forget(evidence);
-            if file::read_image(golden).is_ok_and(|old| old.into_rgba8() == *image) {
-                return Ok(Outcome::Same);
-            }
-            file::save_small(image.clone().into(), golden).map(|()| Outcome::Blessed)
-        })
+        self.run(|golden, image, record| golden.bless(image, &record()?))
     }
 
     /// One of this suite's verdicts for a [report](crate::report), with the images that a failure left.
@@ -180,12 +185,18 @@ impl Suite {
         Case { name, status, summary, causes: Vec::new(), notes, reference, capture, excess: None }
     }
 
-    fn run(&self, act: impl Fn(&Image, &Path, &Path) -> Result<Outcome> + Sync) -> Vec<Verdict> {
+    /// `act` can ask for the scene's record, which means reading its files again.
+    fn run(
+        &self,
+        act: impl Fn(Golden, Image, &dyn Fn() -> Result<Record>) -> Result<Outcome> + Sync,
+    ) -> Vec<Verdict> {
         let verdicts = self.scenes.par_iter().map(|(name, path)| {
             let (png, mut warnings) = (format!("{name}.png"), Vec::new());
             let outcome = Scene::open_with(path, &self.overrides).and_then(|scene| {
                 warnings = scene.warnings().to_vec();
-                act(&scene.render()?, &self.golden.join(&png), &self.golden.join(FAILURES).join(&png))
+                let read = || Golden::read(self.golden.join(&png), self.golden.join(FAILURES).join(&png));
+                let (golden, image) = rayon::join(read, || scene.render());
+                act(golden, image?, &|| Record::of(&scene, path, &self.overrides))
             });
             Verdict { name: name.clone(), outcome: outcome.unwrap_or_else(Outcome::Failed), warnings }
         });
@@ -204,56 +215,4 @@ impl Suite {
         }
         verdicts
     }
-}
-
-/// Where a failure leaves the rendered image and the differences.
-fn evidence_paths(evidence: &Path) -> [PathBuf; 2] {
-    ["actual.png", "diff.png"].map(|extension| evidence.with_extension(extension))
-}
-
-/// Removes what an earlier failure left, if anything.
-fn forget(evidence: &Path) {
-    evidence_paths(evidence).into_iter().for_each(|path| drop(std::fs::remove_file(path)));
-}
-
-fn judge(image: &Image, golden: &Path, evidence: &Path) -> Result<Outcome> {
-    let [actual, diff] = evidence_paths(evidence);
-    forget(evidence);
-    if !golden.exists() {
-        crate::save(image.clone(), &actual)?;
-        return Ok(Outcome::NoGolden { actual });
-    }
-    let expected = file::read_image(golden)?.into_rgba8();
-    if expected == *image {
-        return Ok(Outcome::Same);
-    }
-    let (summary, picture) = differences(image, &expected);
-    crate::save(image.clone(), &actual)?;
-    crate::save(picture, &diff)?;
-    Ok(Outcome::Different { summary, actual, diff })
-}
-
-fn differences(image: &Image, expected: &Image) -> (String, Image) {
-    let (mut count, mut largest, mut first) = (0u64, 0, None);
-    let picture = Image::from_fn(image.width(), image.height(), |x, y| {
-        let pixel = image[(x, y)].0;
-        let error = |other: &Rgba<u8>| (0..4).map(|i| pixel[i].abs_diff(other[i])).fold(0, u8::max);
-        let error = expected.get_pixel_checked(x, y).map_or(u8::MAX, error);
-        if error == 0 {
-            return Rgba([pixel[1] / 4, pixel[1] / 4, pixel[1] / 4, 255]);
-        }
-        (count, largest, first) = (count + 1, largest.max(error), first.or(Some((x, y))));
-        Rgba([255, if error > 8 { 255 } else { 0 }, 0, 255])
-    });
-    let ((width, height), (golden_width, golden_height)) = (image.dimensions(), expected.dimensions());
-    let summary = match first {
-        Some((x, y)) if (width, height) == (golden_width, golden_height) => {
-            format!(
-                "{count} of {} pixels differ, by up to {largest} codes, the first at ({x}, {y})",
-                width * height
-            )
-        }
-        _ => format!("is {width}x{height}, but its golden is {golden_width}x{golden_height}"),
-    };
-    (summary, picture)
 }
