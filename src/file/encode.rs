@@ -8,6 +8,8 @@ use std::path::Path;
 
 /// The most compressed bytes that are held before they go to the file.
 const CHUNK_SIZE: usize = 1 << 20;
+/// Above this many bytes, one filter serves every row. Trying them all doubles the time, to save a hundredth.
+const LARGE: usize = 2 << 20;
 
 /// Saves an image, replacing any file of that name in one step. Missing folders are made.
 ///
@@ -50,6 +52,9 @@ pub(crate) fn encode_png(
     encoder.set_color([Grayscale, GrayscaleAlpha, Rgb, Rgba][channels - 1]);
     encoder.set_depth(if wide { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
     encoder.set_compression(compression);
+    if image.as_bytes().len() > LARGE {
+        encoder.set_filter(png::Filter::Paeth);
+    }
     for (keyword, text) in texts {
         encoder.add_text_chunk((*keyword).to_owned(), text.clone())?;
     }

@@ -20,7 +20,7 @@ impl Golden {
         Self { path, pixels, evidence }
     }
 
-    pub fn judge(self, image: &Image, record: impl FnOnce() -> Result<Record>) -> Result<Outcome> {
+    pub fn judge(self, image: &Image, record: impl FnOnce() -> Record) -> Result<Outcome> {
         self.forget_evidence();
         let [actual, diff] = self.evidence;
         let Some(expected) = self.pixels.transpose()? else {
@@ -31,7 +31,7 @@ impl Golden {
             return Ok(Outcome::Same);
         }
         let (summary, picture) = differences(image, &expected);
-        let summary = format!("{summary}; {}", record()?.changes_since(&Record::read(&self.path)));
+        let summary = format!("{summary}; {}", record().changes_since(&Record::read(&self.path)));
         crate::save(picture, &diff)?;
         crate::save(image.clone(), &actual)?;
         Ok(Outcome::Different { summary, actual, diff })
@@ -39,7 +39,9 @@ impl Golden {
 
     pub fn bless(self, image: Image, record: &Record) -> Result<Outcome> {
         self.forget_evidence();
-        if matches!(&self.pixels, Some(Ok(old)) if *old == image) && Record::read(&self.path) == *record {
+        if matches!(&self.pixels, Some(Ok(old)) if *old == image)
+            && record.is_within(&Record::read(&self.path))
+        {
             return Ok(Outcome::Same);
         }
         // A golden is kept for long, so it is worth making small, and waiting until the disk has it.

@@ -43,7 +43,7 @@ pub fn check(scenes: impl AsRef<Path>, golden: impl AsRef<Path>) -> Result<()> {
 pub fn check_image(image: &Image, golden: impl AsRef<Path>) -> Result<()> {
     let golden = golden.as_ref();
     let evidence = golden.with_file_name(FAILURES).join(golden.file_name().unwrap_or_default());
-    match Golden::read(golden.to_owned(), evidence).judge(image, || Ok(Record::NO_SCENE))? {
+    match Golden::read(golden.to_owned(), evidence).judge(image, || Record::NO_SCENE)? {
         Outcome::Same => Ok(()),
         failure => Err(Error::Mismatch(format!("{}: {failure}", golden.display()))),
     }
@@ -158,7 +158,7 @@ impl Suite {
     ///
     /// None is ever deleted.
     pub fn bless(&self) -> Vec<Verdict> {
-        self.run(|golden, image, record| golden.bless(image, &record()?))
+        self.run(|golden, image, record| golden.bless(image, &record()))
     }
 
     /// One of this suite's verdicts for a [report](crate::report), with the images that a failure left.
@@ -188,7 +188,7 @@ impl Suite {
     /// `act` can ask for the scene's record, which means reading its files again.
     fn run(
         &self,
-        act: impl Fn(Golden, Image, &dyn Fn() -> Result<Record>) -> Result<Outcome> + Sync,
+        act: impl Fn(Golden, Image, &dyn Fn() -> Record) -> Result<Outcome> + Sync,
     ) -> Vec<Verdict> {
         let verdicts = self.scenes.par_iter().map(|(name, path)| {
             let (png, mut warnings) = (format!("{name}.png"), Vec::new());

@@ -1,11 +1,11 @@
 //! What a golden was made from, kept in its PNG's text chunks, so that a mismatch can name its cause.
 
 use super::RULES_VERSION;
+use crate::Scene;
 use crate::scene::{BuiltIn, Override};
-use crate::{Error, Result, Scene};
 use std::fs::File;
 use std::io::BufReader;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 const RULES: &str = "goldrast rules";
 
@@ -16,7 +16,6 @@ const PARTS: [(&str, &str); 3] = [
     ("goldrast assets", "its textures or models"),
 ];
 
-#[derive(PartialEq)]
 pub struct Record {
     rules: u32,
     /// For each of [`PARTS`], where it is known.
@@ -28,18 +27,20 @@ impl Record {
     pub const NO_SCENE: Self = Self { rules: RULES_VERSION, fingerprints: [const { None }; 3] };
 
     /// For a scene that was opened as `path_or_name`.
-    pub fn of(scene: &Scene, path_or_name: &Path, overrides: &[Override]) -> Result<Self> {
-        let (text, assets) = match scene.files() {
-            [own, assets @ ..] if own == path_or_name => (of_file(own)?, Some(assets)),
-            // A built-in scene's textures are not files.
-            _ => (fingerprint(BuiltIn::named(&path_or_name.to_string_lossy())?.text.as_bytes()), None),
+    pub fn of(scene: &Scene, path_or_name: &Path, overrides: &[Override]) -> Self {
+        let of_file = |path: &Path| fingerprint(std::fs::read(path).unwrap_or_default());
+        let (text, assets) = match BuiltIn::named(&path_or_name.to_string_lossy()) {
+            // Its textures are not files.
+            Ok(built_in) if !path_or_name.is_file() => (fingerprint(built_in.text), None),
+            _ => {
+                let assets = scene.files().iter().filter(|&file| file != path_or_name);
+                (of_file(path_or_name), Some(assets.map(|file| of_file(file)).collect::<String>()))
+            }
         };
-        let assets: Option<String> = assets.map(|files| files.iter().map(of_file).collect()).transpose()?;
         // How an override was spelled is no part of what it does.
         let overrides: Vec<_> = overrides.iter().map(|change| change.clone().called("")).collect();
-        let options = fingerprint(format!("{overrides:?}").as_bytes());
-        let assets = assets.map(|each| fingerprint(each.as_bytes()));
-        Ok(Self { rules: RULES_VERSION, fingerprints: [Some(text), Some(options), assets] })
+        let options = fingerprint(format!("{overrides:?}"));
+        Self { rules: RULES_VERSION, fingerprints: [Some(text), Some(options), assets.map(fingerprint)] }
     }
 
     /// A golden's own. One that has none was made under the first rules.
@@ -59,6 +60,11 @@ impl Record {
         let known =
             PARTS.iter().zip(&self.fingerprints).filter_map(|(part, own)| Some((part.0, own.clone()?)));
         std::iter::once((RULES, self.rules.to_string())).chain(known).collect()
+    }
+
+    /// Whether it says nothing that `old` does not.
+    pub fn is_within(&self, old: &Self) -> bool {
+        self.chunks().iter().all(|chunk| old.chunks().contains(chunk))
     }
 
     /// Why the pixels may differ from those of a golden with the record `old`.
@@ -84,12 +90,9 @@ impl Record {
     }
 }
 
-fn of_file(path: &PathBuf) -> Result<String> {
-    std::fs::read(path).map(|bytes| fingerprint(&bytes)).map_err(|cause| Error::file(path, cause))
-}
-
 /// FNV-1a, blind to what editors and checkouts add: a byte order mark, and carriage returns.
-fn fingerprint(bytes: &[u8]) -> String {
+fn fingerprint(bytes: impl AsRef<[u8]>) -> String {
+    let bytes = bytes.as_ref();
     let bytes =
         bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).iter().filter(|&&byte| byte != b'\r');
     let step = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);

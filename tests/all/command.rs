@@ -26,14 +26,29 @@ impl Desk {
         goldrast::image::open(self.path(name)).unwrap().into_rgba8()
     }
 
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// The names in a folder, hidden ones too, in order.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_goldrast"));
+        command.args(arguments.split(' ')).current_dir(&self.0);
+        command
+    }
+
     /// Checks the exit status and a part of standard error, and returns standard output.
     #[track_caller]
     pub fn run(&self, arguments: &str, status: i32, message: &str) -> String {
-        let output = Command::new(env!("CARGO_BIN_EXE_goldrast"))
-            .args(arguments.split(' '))
-            .current_dir(&self.0)
-            .output()
-            .unwrap();
+        let output = self.command(arguments).output().unwrap();
         let errors = String::from_utf8_lossy(&output.stderr);
         assert!(
             output.status.code() == Some(status) && errors.contains(message),
@@ -48,7 +63,7 @@ impl Desk {
     }
 }
 
-const TINY: &str = "image = { width = 8, height = 8 }\nobject = [{ mesh = { shape = 'box' } }]\n";
+pub const TINY: &str = "image = { width = 8, height = 8 }\nobject = [{ mesh = { shape = 'box' } }]\n";
 
 #[test]
 fn render_alone_writes_the_showcase_and_says_where() {
@@ -177,4 +192,46 @@ fn json_is_one_object_on_standard_output() {
     assert_eq!(probe["triangles"][0]["label"], "cells");
     assert_eq!(desk.json("schema", 0), goldrast::Scene::schema());
     assert!(desk.run("--version", 0, "").contains(goldrast::math::INSTRUCTION_SET));
+}
+
+#[test]
+fn every_command_has_an_example_and_is_completed() {
+    let desk = Desk::new();
+    let help = desk.run("--help", 0, "");
+    let list =
+        help.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let names = list.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let names: Vec<_> = names.filter(|name| !["", "help"].contains(name)).collect();
+    assert!(names.contains(&"render") && names.contains(&"completions"), "{names:?}");
+    let scripts =
+        ["bash", "zsh", "fish", "powershell"].map(|shell| desk.run(&format!("completions {shell}"), 0, ""));
+    for name in names {
+        assert!(
+            desk.run(&format!("{name} --help"), 0, "").contains(&format!("Example: goldrast {name}")),
+            "{name}"
+        );
+        assert!(
+            scripts.iter().all(|script| script.contains(name) && script.contains("supersample")),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn closed_standard_streams_change_no_status() {
+    let desk = Desk::new();
+    for (arguments, status) in [
+        ("--help", 0),
+        ("schema", 0),
+        ("completions zsh", 0),
+        ("render voronoi --size 8x8", 0),
+        ("export voronoi -o port", 0),
+        ("check voronoi --json", 1),
+        ("render absent.toml", 2),
+        ("nonsense", 2),
+    ] {
+        let closed = || std::io::pipe().unwrap().1;
+        let ended = desk.command(arguments).stdout(closed()).stderr(closed()).status().unwrap();
+        assert_eq!(ended.code(), Some(status), "{arguments}");
+    }
 }
