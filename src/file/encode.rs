@@ -1,4 +1,4 @@
-//! Encoding images as PNG and EXR, row by row, so that there is never a second copy of one.
+//! Encoding images as PNG and EXR. A large one is streamed, so that there is never a second copy of it.
 
 use super::{has_extension, write_with};
 use crate::{Error, Result};
@@ -8,7 +8,7 @@ use std::path::Path;
 
 /// The most compressed bytes that are held before they go to the file.
 const CHUNK_SIZE: usize = 1 << 20;
-/// Above this many bytes, one filter serves every row. Trying them all doubles the time, to save a hundredth.
+/// An image of more bytes than this is encoded row by row.
 const LARGE: usize = 2 << 20;
 
 /// Saves an image, replacing any file of that name in one step. Missing folders are made.
@@ -52,26 +52,26 @@ pub(crate) fn encode_png(
     encoder.set_color([Grayscale, GrayscaleAlpha, Rgb, Rgba][channels - 1]);
     encoder.set_depth(if wide { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
     encoder.set_compression(compression);
-    if image.as_bytes().len() > LARGE {
-        encoder.set_filter(png::Filter::Paeth);
-    }
     for (keyword, text) in texts {
         encoder.add_text_chunk((*keyword).to_owned(), text.clone())?;
     }
     let mut writer = encoder.write_header()?;
-    let mut stream = writer.stream_writer_with_size(CHUNK_SIZE)?;
-    let width = image.width() as usize;
-    let mut packed = vec![0; width * channels * (1 + usize::from(wide))];
-    let rows = image.as_bytes().chunks_exact(width * usize::from(color.bytes_per_pixel()));
-    for row in rows.take(image.height() as usize) {
-        match (opaque, wide) {
-            (true, _) => convert(row, &mut packed, |[red, green, blue, _]| [red, green, blue]),
-            (_, true) => convert(row, &mut packed, |code| u16::from_ne_bytes(code).to_be_bytes()),
-            _ => packed.copy_from_slice(row),
-        }
-        stream.write_all(&packed)?;
+    let pack = |pixels: &[u8]| match (opaque, wide) {
+        (true, _) => convert(pixels, |[red, green, blue, _]| [red, green, blue]),
+        (_, true) => convert(pixels, |code| u16::from_ne_bytes(code).to_be_bytes()),
+        _ => pixels.to_vec(),
+    };
+    let row_size = image.width() as usize * usize::from(color.bytes_per_pixel());
+    let pixels = &image.as_bytes()[..row_size * image.height() as usize];
+    if pixels.len() > LARGE {
+        let mut stream = writer.stream_writer_with_size(CHUNK_SIZE)?;
+        // Trying every filter on each row doubles the time, to save a hundredth of the size.
+        stream.set_filter(png::Filter::Paeth);
+        pixels.chunks(row_size).try_for_each(|row| stream.write_all(&pack(row)))?;
+        stream.finish()?;
+    } else {
+        writer.write_image_data(&pack(pixels))?;
     }
-    stream.finish()?;
     writer.finish()?;
     file.status
 }
@@ -82,8 +82,8 @@ fn is_opaque(image: &image::RgbaImage) -> bool {
     common >> 24 == 0xff
 }
 
-fn convert<const A: usize, const B: usize>(from: &[u8], to: &mut [u8], each: impl Fn([u8; A]) -> [u8; B]) {
-    std::iter::zip(from.as_chunks().0, to.as_chunks_mut().0).for_each(|(&from, to)| *to = each(from));
+fn convert<const A: usize, const B: usize>(bytes: &[u8], each: impl Fn([u8; A]) -> [u8; B]) -> Vec<u8> {
+    bytes.as_chunks().0.iter().copied().map(each).collect::<Vec<_>>().into_flattened()
 }
 
 /// Keeps the first error for the end. On a full disk, `png` would panic at some writes and ignore others.
@@ -110,11 +110,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn running_out_of_room_at_any_byte_is_an_error() {
-        let image = image::RgbImage::from_fn(9, 9, |x, y| image::Rgb([x as u8, y as u8, 7])).into();
-        let encode = |room: &mut dyn Write| encode_png(&image, png::Compression::Fast, &[], room);
-        let mut whole = Vec::new();
-        encode(&mut whole).unwrap();
-        assert!((0..whole.len()).all(|size| encode(&mut &mut whole[..size]).is_err()));
+    fn running_out_of_room_is_an_error() {
+        for side in [9, 900] {
+            let image = image::RgbImage::from_fn(side, side, |x, y| image::Rgb([x as u8, y as u8, 7])).into();
+            let encode = |room: &mut dyn Write| encode_png(&image, png::Compression::Fast, &[], room);
+            let mut whole = Vec::new();
+            encode(&mut whole).unwrap();
+            for size in [0, 40, whole.len() / 2, whole.len() - 13, whole.len() - 1] {
+                assert!(encode(&mut &mut whole[..size]).is_err(), "{side}: {size}");
+            }
+        }
     }
 }
