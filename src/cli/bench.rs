@@ -12,7 +12,7 @@ const WARM_UP: Duration = Duration::from_millis(500);
 #[derive(clap::Args)]
 #[cfg_attr(feature = "gpu", command(mut_group("DriverOptions", |group| group.requires("gpu"))))]
 pub struct Bench {
-    /// A scene file, or the name of a built-in scene
+    /// A scene file, a model (.obj, .gltf or .glb), or the name of a built-in scene
     scene: PathBuf,
     /// How many frames to time, after half a second to warm up
     #[arg(long, value_name = "N", default_value_t = 21, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Compare {
-    /// A scene, an image, or a folder of scenes
+    /// A scene, a model, an image, or a folder of scenes
     reference: PathBuf,
     /// An image or a folder. Beside one scene, a folder holds captures of debug views, such as normal.png and color.png
     capture: PathBuf,
@@ -62,7 +62,7 @@ impl Compare {
         let comparison = if is_image {
             if !options.start()?.is_empty() {
                 return Err(Error::Invalid(
-                    "--size, --time, --view and --set need a scene, but the reference is an image".to_owned(),
+                    "--size, --time, --view, --supersample and --set need a scene, but the reference is an image".to_owned(),
                 ));
             }
             let limits = Limits {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Export {
-    /// A scene file, or the name of a built-in scene
+    /// A scene file, a model (.obj, .gltf or .glb), or the name of a built-in scene
     scene: PathBuf,
     /// The folder to write into
     #[arg(short, long, value_name = "DIR")]

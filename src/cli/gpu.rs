@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Gpu {
-    /// A scene file, or the name of a built-in scene
+    /// A scene file, a model (.obj, .gltf or .glb), or the name of a built-in scene
     scene: PathBuf,
     /// Where to write [default: the scene's name with -gpu.png]
     #[arg(short, long, value_name = "OUT.png")]

@@ -66,6 +66,11 @@ pub fn blinn_phong(
     exponent: Float,
 ) -> Reflected {
     let mut sum = Reflected { diffuse: Float3::ZERO, specular: Float3::ZERO };
+    // The usual case, in which the sums need no registers until the end.
+    if let [Light::Directional { to_light, color }] = *lights {
+        sum.add(to_light.into(), color.into(), normal, to_viewer, exponent);
+        return sum;
+    }
     for light in lights {
         // Apart, so that a directional light's numbers stay uniform and take no registers.
         if let Light::Directional { to_light, color } = *light {
@@ -78,6 +83,9 @@ pub fn blinn_phong(
     sum
 }
 
+/// The natural logarithm of the faintest highlight that is drawn: about 10⁻⁹.
+const FAINTEST: f32 = -21.0;
+
 impl Reflected {
     #[inline(always)]
     fn add(&mut self, to_light: Float3, color: Float3, normal: Float3, to_viewer: Float3, exponent: Float) {
@@ -85,6 +93,11 @@ impl Reflected {
         self.diffuse += color * max(dot(normal, to_light), 0.0);
         // The power of the squared cosine, which saves a square root.
         let facing = dot(normal, halfway).greater(0.0);
-        self.specular += color * pow(saturate(facing * facing / dot(halfway, halfway)), 0.5 * exponent);
+        let (above, below, power) = (facing * facing, dot(halfway, halfway), 0.5 * exponent);
+        // xⁿ is at most e^(n·(x − 1)), so most pixels are known to have no highlight before its costly steps.
+        let shows = ((above - below) * power).gt(below * FAINTEST);
+        if shows.any() {
+            self.specular += color * select(shows, pow(saturate(above / below), power), 0.0);
+        }
     }
 }

@@ -62,20 +62,25 @@ pub fn offset(waves: &[Wave], p: Float2) -> Float3 {
     offset
 }
 
+/// The gradient of [`offset`]'s height.
+#[inline(always)]
+pub fn slope(waves: &[Wave], p: Float2) -> Float2 {
+    let mut slope = Float2::ZERO;
+    for wave in waves {
+        slope += wave.direction * wave.frequency * wave.amplitude * cos(wave.angle(p));
+    }
+    slope
+}
+
 /// The partial derivatives of [`offset`] along `p.x` and along `p.y`.
 #[inline]
 pub fn partials(waves: &[Wave], p: Float2) -> [Float3; 2] {
-    let (mut along_x, mut along_z) = (Float3::ZERO, Float3::ZERO);
-    for wave in waves {
-        let (sine, cosine) = sin_cos(wave.angle(p));
-        let rate = wave.direction * wave.frequency;
-        along_x.y += wave.amplitude * rate.x * cosine;
-        along_z.y += wave.amplitude * rate.y * cosine;
-        if wave.steepness != 0.0 {
-            let back = float3(wave.pull().x * sine, 0.0, wave.pull().y * sine);
-            along_x -= back * rate.x;
-            along_z -= back * rate.y;
-        }
+    let slope = slope(waves, p);
+    let (mut along_x, mut along_z) = (float3(0.0, slope.x, 0.0), float3(0.0, slope.y, 0.0));
+    for wave in waves.iter().filter(|wave| wave.steepness != 0.0) {
+        let (back, rate) = (wave.pull() * sin(wave.angle(p)), wave.direction * wave.frequency);
+        along_x -= float3(back.x, 0.0, back.y) * rate.x;
+        along_z -= float3(back.x, 0.0, back.y) * rate.y;
     }
     [along_x, along_z]
 }

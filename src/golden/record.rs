@@ -37,9 +37,7 @@ impl Record {
                 (of_file(path_or_name), Some(assets.map(|file| of_file(file)).collect::<String>()))
             }
         };
-        // How an override was spelled is no part of what it does.
-        let overrides: Vec<_> = overrides.iter().map(|change| change.clone().called("")).collect();
-        let options = fingerprint(format!("{overrides:?}"));
+        let options = fingerprint(overrides.iter().map(|change| format!("{change}\n")).collect::<String>());
         Self { rules: RULES_VERSION, fingerprints: [Some(text), Some(options), assets.map(fingerprint)] }
     }
 

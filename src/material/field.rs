@@ -92,9 +92,19 @@ impl Field {
     }
 
     /// The value at a place.
+    #[inline(always)]
     pub fn value(&self, place: &Place) -> Float {
         let p = place.coordinates(self.space) * self.scale;
         let value = match &self.source {
+            Source::Voronoi(source) => source.value(p, place.fragment),
+            _ => apart(self.source_value(apart(p), place)),
+        };
+        value * self.gain + self.bias
+    }
+
+    #[inline(never)]
+    fn source_value(&self, p: Float2, place: &Place) -> Float {
+        match &self.source {
             Source::Voronoi(source) => source.value(p, place.fragment),
             Source::Noise(noise) => noise.value_and_gradient(p).0,
             Source::Texture(texture, scroll) => match place.fragment {
@@ -109,8 +119,7 @@ impl Field {
             Source::Product(fields) => {
                 fields.iter().fold(Float::ONE, |product, field| product * field.value(place))
             }
-        };
-        value * self.gain + self.bias
+        }
     }
 
     /// The value as vertices see it, and its gradient in the world.
@@ -175,9 +184,11 @@ impl VoronoiSource {
     fn value(&self, p: Float2, fragment: Option<&Fragment>) -> Float {
         self.note(p, fragment);
         match (self.lines, self.filter, fragment) {
-            (Some(lines), Some(mean), Some(fragment)) => self.filtered(p, fragment, lines, mean),
-            (Some(lines), ..) => lines.value_and_slope(self.cells.value(p, self.output, self.squared)).0,
-            (None, ..) => self.cells.value(p, self.output, self.squared),
+            (Some(lines), Some(mean), Some(fragment)) => apart(self.filtered(p, fragment, lines, mean)),
+            _ => {
+                let value = apart(self.cells.value(p, self.output, self.squared));
+                if let Some(lines) = self.lines { lines.value_and_slope(value).0 } else { value }
+            }
         }
     }
 

@@ -6,6 +6,7 @@
 
 mod field;
 mod place;
+mod shading;
 mod shape;
 mod stage;
 mod standard;

@@ -35,10 +35,19 @@ impl Material {
     }
 
     /// The unit normal of the surface that [`Material::offset`] makes, when all of it is along world Y.
-    #[inline]
+    #[inline(always)]
     pub(super) fn raised_normal(&self, place: &Place) -> Float3 {
-        let [along_x, along_z] = waves::partials(&self.waves, place.rest.xz());
-        let mut gradient = float3(along_x.y, 0.0, along_z.y);
+        let slope = waves::slope(&self.waves, place.rest.xz());
+        let mut gradient = float3(slope.x, 0.0, slope.y);
+        if self.shaping_fields().next().is_some() {
+            gradient = apart(self.with_fields(apart(gradient), place));
+        }
+        normals::raised(place.point.normal, gradient)
+    }
+
+    /// The gradient of the height, from that of the waves alone.
+    #[inline(never)]
+    fn with_fields(&self, mut gradient: Float3, place: &Place) -> Float3 {
         if let Some(strength) = &self.wave_strength {
             let (strength, rate) = strength.value_and_gradient(place);
             gradient = gradient * strength + rate * self.wave_offset(place).y;
@@ -46,7 +55,7 @@ impl Material {
         for displace in &self.displace {
             gradient += displace.field.value_and_gradient(place).1 * displace.strength;
         }
-        normals::raised(place.point.normal, gradient)
+        gradient
     }
 
     /// The unit normal of the surface that [`Material::offset`] makes, in general.

@@ -70,10 +70,12 @@ pub trait Steps: Sync {
                 }
                 texels
             }
-            Layout::BombedFromAbove(bombing) => {
-                bombing.sample(fragment, place.point.position.xz(), texture, normal_map)
+            layout @ (Layout::BombedFromAbove(bombing) | Layout::BombedInUv(bombing)) => {
+                let in_uv = matches!(layout, Layout::BombedInUv(_));
+                let p = if in_uv { place.point.uv } else { place.point.position.xz() };
+                let Texels { color, bump } = bombing.sample(fragment, p, texture, normal_map);
+                Texels { color: apart(color), bump: apart(bump) }
             }
-            Layout::BombedInUv(bombing) => bombing.sample(fragment, place.point.uv, texture, normal_map),
         }
     }
 
@@ -91,7 +93,7 @@ pub trait Steps: Sync {
             Normals::Derivative => {
                 normals::faceted(fragment, point.position, stage.to_viewer(point.position))
             }
-            Normals::Analytic if material.moves_sideways() => material.displaced_normal(place),
+            Normals::Analytic if material.moves_sideways() => apart(material.displaced_normal(place)),
             Normals::Analytic if material.is_displaced() => material.raised_normal(place),
             Normals::Analytic | Normals::Mesh => normalize(point.normal),
         }

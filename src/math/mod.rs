@@ -6,16 +6,13 @@
 /// Repeats an expression for each part of a value. Unlike a closure, this never depends on inlining.
 macro_rules! parts {
     (|$part:ident| $value:expr) => {
-        [
-            {
-                let $part: usize = 0;
-                $value
-            },
-            {
-                let $part: usize = 1;
-                $value
-            },
-        ]
+        $crate::math::parts!($part, $value; 0 1)
+    };
+    ($part:ident, $value:expr; $($index:literal)+) => {
+        [$({
+            let $part: usize = $index;
+            $value
+        }),+]
     };
 }
 pub(crate) use parts;

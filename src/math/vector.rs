@@ -36,6 +36,16 @@ pub trait Vector:
     }
 }
 
+/// A copy, for a value that goes to or comes from a function that is not inlined. Such a value needs a place in
+/// memory, and without the copy every branch that has the same variable would go through that place.
+#[cfg_attr(optimized, inline(always))]
+pub(crate) fn apart<T: Vector>(value: T) -> T {
+    value.map(
+        #[cfg_attr(optimized, inline(always))]
+        |component| Float(parts!(|i| component.0[i])),
+    )
+}
+
 /// A lane-wide value, or a uniform one (`f32`, `Vec2`, `Vec3`, `Vec4`) that stands for it.
 pub trait Operand: Into<Self::Lanes> {
     /// The lane-wide type.

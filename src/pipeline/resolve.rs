@@ -141,17 +141,16 @@ pub fn average<const SAMPLES: usize>(blocks: &[[[Floats; 4]; SAMPLES]; PARTS], c
 pub fn halve<const SAMPLES: usize>(color: &mut [[Floats; 4]], blocks_across: usize, clamped: bool) {
     for (row, column) in (0..blocks_across / 2).flat_map(|y| (0..blocks_across / 2).map(move |x| (y, x))) {
         // Each quad becomes a pixel, and so each block a quad.
-        let halves = [0, 1].map(|below| {
-            let first = (2 * row + below) * BLOCKS_ACROSS + 2 * column;
-            let pixels = average(&parts!(|i| color.as_chunks::<SAMPLES>().0[first + i]), clamped);
+        let first = 2 * (row * BLOCKS_ACROSS + column);
+        let blocks = [0, 1, BLOCKS_ACROSS, BLOCKS_ACROSS + 1].map(|step| {
+            let pixels = average(&[color.as_chunks::<SAMPLES>().0[first + step]; PARTS], clamped);
             cast::<_, [[[f32; 4]; LANES / 4]; 4]>(if clamped { saturate(pixels) } else { pixels })
         });
         color[row * BLOCKS_ACROSS + column] = std::array::from_fn(|channel| {
             Floats::from(std::array::from_fn::<_, PIXELS, _>(|lane| {
-                let [a, b, c, d] = halves[lane / 8][channel][lane % 8];
+                let [a, b, c, d] = blocks[lane / 4][channel][lane % 4];
                 ((a + b) + (c + d)) * 0.25
             }))
         });
     }
 }
-const _: () = assert!(PARTS == 2, "`halve` takes two blocks at once");

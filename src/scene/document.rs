@@ -55,6 +55,13 @@ impl Override {
     }
 }
 
+/// `KEY=VALUE`, the same however it was spelled.
+impl Display for Override {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{}={}", self.key.join("."), self.value)
+    }
+}
+
 impl FromStr for Override {
     type Err = Error;
 

@@ -16,8 +16,22 @@ struct Start {
     local: Float2,
 }
 
+impl Start {
+    /// See [`apart`].
+    #[inline(always)]
+    fn apart(self) -> Self {
+        Self { cell: Cell { x: self.cell.x | 0, y: self.cell.y | 0 }, local: apart(self.local) }
+    }
+}
+
 /// What a search collects.
-trait Collector {
+trait Collector: Copy {
+    /// See [`apart`].
+    #[inline(always)]
+    fn apart(self) -> Self {
+        self
+    }
+
     /// Takes the point of the square `step` away from the start. `key` orders points as distance does.
     fn visit(&mut self, step: IVec2, offset: Float2, key: Float);
 
@@ -26,9 +40,17 @@ trait Collector {
 }
 
 /// The smallest keys, in order.
+#[derive(Clone, Copy)]
 struct Keys<const N: usize>([Float; N]);
 
 impl<const N: usize> Collector for Keys<N> {
+    #[inline(always)]
+    fn apart(self) -> Self {
+        let mut copy = [Float::ZERO; N];
+        (0..N).for_each(#[inline(always)] |index| copy[index] = apart(self.0[index]));
+        Self(copy)
+    }
+
     #[inline(always)]
     fn visit(&mut self, _: IVec2, _: Float2, mut key: Float) {
         for kept in &mut self.0 {
@@ -43,6 +65,7 @@ impl<const N: usize> Collector for Keys<N> {
 }
 
 /// The smallest keys, each with its square's step packed into 16 bits each way.
+#[derive(Clone, Copy)]
 struct Steps<const N: usize>([(Float, Int); N]);
 
 impl<const N: usize> Collector for Steps<N> {
@@ -62,6 +85,7 @@ impl<const N: usize> Collector for Steps<N> {
 }
 
 /// The nearest bisector between the nearest point and any other.
+#[derive(Clone, Copy)]
 struct Border {
     nearest: Site,
     distance: Float,
@@ -87,7 +111,7 @@ impl Collector for Border {
 
 impl Voronoi {
     /// The `N` smallest distances from `p` to points: F1, F2 and F3, for `N` from 1 to 3.
-    #[inline]
+    #[inline(always)]
     pub fn distances<const N: usize>(&self, p: Float2) -> [Float; N] {
         const { assert!(N >= 1 && N <= 3) };
         let Keys(mut distances) = self.collect(self.start(p), Keys([Float::splat(f32::INFINITY); N]));
@@ -180,19 +204,14 @@ impl Voronoi {
     #[inline(always)]
     fn collect<C: Collector>(&self, start: Start, collector: C) -> C {
         let (first, is_uniform) = Shared::first(start.cell);
-        let collector = if is_uniform && self.is_plain() {
+        let collector = if is_uniform && self.is_plain() && self.is_usual() {
             let table = self.plain_feature(first + neighbours());
-            self.collect_near(
-                start,
-                collector,
-                #[inline(always)]
-                |slot, _| table.lane(slot).into(),
-            )
+            collect_nine(start, collector, #[inline(always)] |slot, _| table.lane(slot).into())
         } else {
-            self.collect_mixed(start, collector)
+            self.collect_mixed(start.apart(), collector.apart()).apart()
         };
         if self.search == Search::Exact && self.ring_matters(&start, 2, &collector) {
-            return self.collect_rings(start, collector);
+            return self.collect_rings(start.apart(), collector.apart()).apart();
         }
         collector
     }
@@ -234,23 +253,22 @@ impl Voronoi {
         mut collector: C,
         feature: impl Fn(usize, IVec2) -> Float3,
     ) -> C {
+        if self.is_usual() {
+            return collect_nine(start, collector, feature);
+        }
         let first = if self.search == Search::TwoByTwo { 0 } else { -1 };
-        // Two loops, so that the usual one has no choice of metric in it and can be unrolled.
-        if self.keys_are_squares() && first == -1 {
-            for slot in 0..9 {
-                let step = IVec2::new(slot as i32 % 3 - 1, slot as i32 / 3 - 1);
-                let offset = feature(slot, step).xy() + (step.as_vec2() - start.local);
-                collector.visit(step, offset, dot(offset, offset));
-            }
-        } else {
-            for y in first..2 {
-                for x in first..2 {
-                    let step = IVec2::new(x, y);
-                    self.visit(&mut collector, &start, step, feature((3 * y + x + 4) as usize, step));
-                }
+        for y in first..2 {
+            for x in first..2 {
+                let step = IVec2::new(x, y);
+                self.visit(&mut collector, &start, step, feature((3 * y + x + 4) as usize, step));
             }
         }
         collector
+    }
+
+    #[inline(always)]
+    fn is_usual(&self) -> bool {
+        self.keys_are_squares() && self.search != Search::TwoByTwo
     }
 
     #[inline(always)]
@@ -277,6 +295,17 @@ impl Voronoi {
         }
         collector
     }
+}
+
+/// The usual search, which has no choice of metric in it and so can be unrolled.
+#[inline(always)]
+fn collect_nine<C: Collector>(start: Start, mut collector: C, feature: impl Fn(usize, IVec2) -> Float3) -> C {
+    for slot in 0..9 {
+        let step = IVec2::new(slot as i32 % 3 - 1, slot as i32 / 3 - 1);
+        let offset = feature(slot, step).xy() + (step.as_vec2() - start.local);
+        collector.visit(step, offset, dot(offset, offset));
+    }
+    collector
 }
 
 /// The step to the square that each lane of a [`Shared`] table is for.
