@@ -34,7 +34,9 @@ pub fn all(scratch: &Path) -> Result {
     }
     heading(&["Command", "Time", "Peak memory"]);
     for line in COMMANDS {
-        let arguments = line.split(' ').map(|word| word.strip_prefix("ROOT/").map_or(word.into(), |path| root().join(path)));
+        let arguments = line
+            .split(' ')
+            .map(|word| word.strip_prefix("ROOT/").map_or(word.into(), |path| root().join(path)));
         let mut command = Command::new(env!("CARGO_BIN_EXE_goldrast"));
         command.args(arguments).current_dir(scratch).stdout(Stdio::null()).stderr(Stdio::null());
         let start = Instant::now();
@@ -49,7 +51,9 @@ pub fn all(scratch: &Path) -> Result {
 /// An OBJ with UVs and no normals.
 fn terrain(triangles: u32) -> Result<String> {
     let (side, mut text) = ((triangles / 2).isqrt() + 1, String::new());
-    for (x, z) in (0..side * side).map(|index| (f64::from(index % side) / f64::from(side), f64::from(index / side) / f64::from(side))) {
+    for (x, z) in (0..side * side)
+        .map(|index| (f64::from(index % side) / f64::from(side), f64::from(index / side) / f64::from(side)))
+    {
         writeln!(text, "v {x:.6} {:.6} {z:.6}\nvt {x:.6} {z:.6}", 0.05 * libm::sin(20.0 * x * z))?;
     }
     for a in (1..side * (side - 1)).filter(|index| index % side != 0) {

@@ -75,7 +75,11 @@ pub fn threads(_: &Path) -> Result {
 
 pub fn growth(_: &Path) -> Result {
     let sea = |side: u32, cells: u32| {
-        let settings = [format!("image.width={side}"), format!("image.height={side}"), format!("object.0.mesh.cells={cells}")];
+        let settings = [
+            format!("image.width={side}"),
+            format!("image.height={side}"),
+            format!("object.0.mesh.cells={cells}"),
+        ];
         let overrides: goldrast::Result<Vec<_>> = settings.iter().map(|setting| setting.parse()).collect();
         Scene::open_with(root().join("benches/scenes/three-lights.toml"), &overrides?)
     };

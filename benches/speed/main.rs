@@ -20,7 +20,11 @@ fn main() -> Result {
     ];
     let scratch = tempfile::tempdir()?;
     for (title, print) in tables.into_iter().filter(|(title, _)| title.contains(&wanted)) {
-        println!("\n## {title} ({}, {} threads)\n", goldrast::math::INSTRUCTION_SET, rayon::current_num_threads());
+        println!(
+            "\n## {title} ({}, {} threads)\n",
+            goldrast::math::INSTRUCTION_SET,
+            rayon::current_num_threads()
+        );
         print(scratch.path())?;
     }
     Ok(())

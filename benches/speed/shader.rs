@@ -22,7 +22,8 @@ impl Shader for Cells<'_> {
     }
 
     fn fragment(&self, flat: &Flat, _: &Fragment) -> Float4 {
-        let [f1, f2] = Voronoi { search: Search::ThreeByThree, ..Voronoi::default() }.distances(flat.uv * 6000.0);
+        let [f1, f2] =
+            Voronoi { search: Search::ThreeByThree, ..Voronoi::default() }.distances(flat.uv * 6000.0);
         mix(Float3::ONE, vec3(0.033, 0.214, 0.604), smoothstep(0.0, 0.3, f2 - f1)).extend(1.0)
     }
 }
@@ -69,11 +70,16 @@ pub fn beside_the_built_in(_: &Path) -> Result {
         Ripples { stage: standard.stage, waves: material.waves.clone(), material }
     })?;
     let own_cells = cells.frame_replacing("main", |standard| Cells(standard.stage))?;
-    for (name, frames) in [("tiny-cells", [cells.frame(), own_cells]), ("three-lights", [lights.frame(), own_ripples])] {
+    for (name, frames) in
+        [("tiny-cells", [cells.frame(), own_cells]), ("three-lights", [lights.frame(), own_ripples])]
+    {
         let (mut renderer, mut images): (Renderer, [Image; 2]) = Default::default();
         let built_in = median(|| renderer.render_into(&frames[0], &mut images[0]))?;
         let own = median(|| renderer.render_into(&frames[1], &mut images[1]))?;
-        assert!(images[0].iter().zip(images[1].iter()).all(|(a, b)| a.abs_diff(*b) <= 1), "{name} is another effect");
+        assert!(
+            images[0].iter().zip(images[1].iter()).all(|(a, b)| a.abs_diff(*b) <= 1),
+            "{name} is another effect"
+        );
         println!("| {name} | {built_in:.2} ms | {own:.2} ms | {:.2} |", own / built_in);
     }
     Ok(())

@@ -105,8 +105,22 @@ impl Bombing {
         let p = p / self.cell_size;
         match self.method {
             Method::Hex { sharpness } => {
-                for (corner, weight) in hex_corners(p, sharpness) {
-                    visit(self.hex_tap(p, corner, weight));
+                let (base, upper, weights) = hex_triangle(p, sharpness);
+                let (first, is_uniform) = Shared::first(base);
+                // A batch within one rhombus of the grid needs only its four corners.
+                let four = Cell { x: Int::lane_numbers() & 1, y: Int::lane_numbers() >> 1 & 1 };
+                let table =
+                    if is_uniform { self.placement(hash::pcg(first + four, 0)) } else { Float4::ZERO };
+                for (weight, [below, above]) in
+                    [(weights.x, [0, 3]), (weights.y, [1, 2]), (weights.z, [2, 1])]
+                {
+                    let slot = select(upper, Int::splat(above), below);
+                    let corner = base + Cell { x: slot & 1, y: slot >> 1 };
+                    let placement = match is_uniform {
+                        true => select(upper, table.lane(above as usize), table.lane(below as usize)),
+                        false => self.placement(hash::pcg(corner, 0)),
+                    };
+                    visit(self.hex_tap(p, corner, placement, weight));
                 }
             }
             Method::Cell { samples, sine_hash, average } => {
@@ -166,7 +180,9 @@ impl Bombing {
                             * tap.weight;
                 }
                 total += tap.weight;
-                squares += tap.weight * tap.weight;
+                if self.preserve_variance {
+                    squares += tap.weight * tap.weight;
+                }
             },
         );
         if fragment.is_watched() {
@@ -193,8 +209,8 @@ impl Bombing {
     }
 
     #[inline(always)]
-    fn hex_tap(&self, p: Float2, corner: Cell, weight: Float) -> Tap {
-        let (placement, skewed) = (self.placement(hash::pcg(corner, 0)), corner.corner());
+    fn hex_tap(&self, p: Float2, corner: Cell, placement: Float4, weight: Float) -> Tap {
+        let skewed = corner.corner();
         let centre = float2(skewed.x + 0.5 * skewed.y, skewed.y * (SQRT_3 / 2.0));
         let uv = (rotate(p - centre, placement.zw()) + centre) * self.tiling + placement.xy();
         Tap { cell: corner, uv, turn: placement.zw(), weight }
@@ -241,12 +257,12 @@ impl Bombing {
     }
 }
 
-/// The corners of the grid triangle that holds `p`, and their weights.
+/// The rhombus of the grid that holds `p`, whether it is in the upper triangle, and its corners' weights.
 #[inline(always)]
-fn hex_corners(p: Float2, sharpness: u32) -> [(Cell, Float); 3] {
+fn hex_triangle(p: Float2, sharpness: u32) -> (Cell, Bool, Float3) {
     let (base, f) = Cell::holding(float2(p.x - p.y * (1.0 / SQRT_3), p.y * (2.0 / SQRT_3)));
     let upper = (f.x + f.y).ge(1.0);
-    let (up, step) = (select(upper, 1.0, 0.0), select(upper, Int::splat(1), 0));
+    let up = select(upper, 1.0, 0.0);
     let nearness = abs(float3(1.0 - f.x - f.y, up - f.x, up - f.y));
     // Relative to the largest, so that a high power cannot underflow all three.
     let mut power = nearness * (1.0 / nearness.x.greater(nearness.y).greater(nearness.z));
@@ -257,12 +273,7 @@ fn hex_corners(p: Float2, sharpness: u32) -> [(Cell, Float); 3] {
         }
         (power, bits) = (power * power, bits >> 1);
     }
-    let corner = |x: Int, y: Int| base + Cell { x, y };
-    [
-        (corner(step, step), weights.x),
-        (corner(1 - step, step), weights.y),
-        (corner(step, 1 - step), weights.z),
-    ]
+    (base, upper, weights)
 }
 
 /// As published: one number drives both the shift in x and the angle, and the shift in y is the same for all taps.

@@ -36,7 +36,11 @@ impl Shared {
     /// `None` if the batch spans too many cells.
     #[inline(always)]
     pub fn new(cell: Cell) -> Option<Self> {
-        let mut shared = Self { cell: Self::first(cell).0, members: [Bool::FALSE; MOST_CELLS - 1] };
+        let (first, is_uniform) = Self::first(cell);
+        let mut shared = Self { cell: first, members: [Bool::FALSE; MOST_CELLS - 1] };
+        if is_uniform {
+            return Some(shared);
+        }
         let mut left = !(cell.x.eq(shared.cell.x) & cell.y.eq(shared.cell.y));
         for index in 0..MOST_CELLS - 1 {
             // From a copy, so that `cell` itself can stay in registers.

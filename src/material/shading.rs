@@ -17,10 +17,20 @@ pub const ANYTHING: u8 = u8::MAX;
 pub fn uses(material: &Material) -> u8 {
     let Material { cover, glow, rim, alpha, state, vertex_colors, .. } = material;
     let has_alpha = alpha.cutoff.is_some() || material.blends();
-    if cover.is_some() || !glow.is_empty() || rim.is_some() || has_alpha || state.cull != Cull::Back || *vertex_colors {
+    if cover.is_some()
+        || !glow.is_empty()
+        || rim.is_some()
+        || has_alpha
+        || state.cull != Cull::Back
+        || *vertex_colors
+    {
         return ANYTHING;
     }
-    let steps = [(LIT, !material.unlit), (MAPPED, material.surface.maps.is_some()), (PAINTED, !material.paint.is_empty())];
+    let steps = [
+        (LIT, !material.unlit),
+        (MAPPED, material.surface.maps.is_some()),
+        (PAINTED, !material.paint.is_empty()),
+    ];
     steps.into_iter().map(|(step, used)| step * u8::from(used)).sum()
 }
 
@@ -97,15 +107,20 @@ impl<S: Steps, const USES: u8> Shading<'_, S, USES> {
     fn finish(&self, place: &Place, fragment: &Fragment) -> (Finish, Float) {
         let material = self.material;
         // Fields and textures come first, because no register outlives a call to them.
-        let mut tint = if Self::ANYTHING && material.vertex_colors { place.point.color.xyz() } else { Float3::ONE };
-        if USES & PAINTED != 0 && let [first, others @ ..] = &material.paint[..] {
+        let mut tint =
+            if Self::ANYTHING && material.vertex_colors { place.point.color.xyz() } else { Float3::ONE };
+        if USES & PAINTED != 0
+            && let [first, others @ ..] = &material.paint[..]
+        {
             tint *= self.painted(first, place);
             for paint in others {
                 tint *= self.painted(paint, place);
             }
         }
         let mut mapped = None;
-        if USES & MAPPED != 0 && let Some(maps) = &material.surface.maps {
+        if USES & MAPPED != 0
+            && let Some(maps) = &material.surface.maps
+        {
             mapped = Some((maps, self.steps.texels(maps, place, fragment)));
         }
         let mut normal = Float3::ZERO;

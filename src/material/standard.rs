@@ -45,7 +45,14 @@ impl<'a> Standard<'a> {
     /// The material should already be [at](Material::at) the frame's time.
     pub fn new(material: Arc<Material>, stage: Stage<'a>) -> Self {
         let exponent = exponent(material.surface.smoothness).lane(0);
-        Self { stage, exponent, uses: shading::uses(&material), needs: Needs::of(&material), material, steps: Reference }
+        Self {
+            stage,
+            exponent,
+            uses: shading::uses(&material),
+            needs: Needs::of(&material),
+            material,
+            steps: Reference,
+        }
     }
 
     /// The same shader with some of its steps replaced. They may read any varying.

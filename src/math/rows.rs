@@ -4,12 +4,6 @@ use super::block::{self, Floats, PIXELS, Row};
 use super::{Float, LANES, Uint};
 use bytemuck::{Pod, cast};
 
-/// Four values from the row that `row` gives for each lane.
-#[cfg_attr(optimized, inline(always))]
-fn load(row: impl Fn(usize) -> Row) -> [Float; 4] {
-    interleave(parts!(|i| load_part(&row, i * PIXELS)))
-}
-
 /// Four values from the four pieces that each part has of them.
 #[cfg_attr(optimized, inline(always))]
 pub fn interleave(parts: [[Floats; 4]; super::PARTS]) -> [Float; 4] {
@@ -19,15 +13,6 @@ pub fn interleave(parts: [[Floats; 4]; super::PARTS]) -> [Float; 4] {
         Float(parts!(|i| parts[i][2])),
         Float(parts!(|i| parts[i][3])),
     ]
-}
-
-#[cfg_attr(optimized, inline(always))]
-fn load_part(row: &impl Fn(usize) -> Row, first: usize) -> [Floats; 4] {
-    let mut rows = [Floats::ZERO; 4];
-    for (i, rows) in rows.iter_mut().enumerate() {
-        *rows = block::join([row(first + i), row(first + 4 + i), row(first + 8 + i), row(first + 12 + i)]);
-    }
-    block::transpose(rows)
 }
 
 /// Hands each lane's row of four values to `put`.
@@ -41,27 +26,49 @@ pub fn store([a, b, c, d]: [Float; 4], mut put: impl FnMut(usize, Row)) {
     }
 }
 
+/// Hints that the element at `index` will soon be needed. It may lie outside the table.
+#[inline(always)]
+pub fn prefetch<T>(table: &[T], index: usize) {
+    let _address = table.as_ptr().wrapping_add(index);
+    // SAFETY: every x86-64 processor has the instruction, and it reads nothing, whatever the address.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+    }
+}
+
 /// The 16 bytes that start at each lane's element of `table`. An index too near the end is moved back.
 ///
 /// # Panics
 /// If the table is shorter than 16 bytes.
 #[cfg_attr(optimized, inline(always))]
 pub fn gather<T: Pod>(table: &[T], index: Uint) -> [Float; 4] {
+    // Offsets are in the largest unit that an address can be scaled by for free.
+    let unit = if size_of::<T>().is_multiple_of(8) { 8 } else { 4 };
+    let units = size_of::<T>() / unit;
+    const { assert!(cfg!(target_endian = "little") && size_of::<T>() >= 4 && size_of::<T>().is_multiple_of(4)) };
     let last = table.len().checked_sub(16usize.div_ceil(size_of::<T>())).expect("a table holds a row");
-    let index: [u32; LANES] = cast(index.min(last.min(u32::MAX as usize) as u32));
-    load(
-        #[cfg_attr(optimized, inline(always))]
-        |lane| {
-            // SAFETY: `index[lane]` is a live reference, and is at most `last`, so 16 bytes from that element
-            // lie within the table. `T` is plain data, and any bits are a valid row. The volatile read keeps
-            // the indices in memory, which is cheaper than extracting each from a register.
-            unsafe {
-                table
-                    .as_ptr()
-                    .add(std::ptr::read_volatile(&index[lane]) as usize)
-                    .cast::<Row>()
-                    .read_unaligned()
-            }
-        },
-    )
+    let pairs: [u64; LANES / 2] = cast(index.min(last.min(u32::MAX as usize / units) as u32) * units as u32);
+    let rows = |pair: usize| {
+        // SAFETY: `pairs[pair]` is a live reference. Each half of it is the offset of an element that is at most
+        // `last`, and did not overflow, so 16 bytes from there lie within the table. `T` is plain data, and any
+        // bits are a valid row. The volatile read keeps the offsets in memory, which is cheaper than extracting
+        // each from a register.
+        unsafe {
+            let both = std::ptr::read_volatile(&pairs[pair]);
+            let row =
+                |offset: u32| table.as_ptr().byte_add(offset as usize * unit).cast::<Row>().read_unaligned();
+            [row(both as u32), row((both >> 32) as u32)]
+        }
+    };
+    interleave(parts!(|part| {
+        let mut joined = [Floats::ZERO; 4];
+        for half in 0..2 {
+            let first = part * PIXELS / 2 + half;
+            let [a, b, c, d] = [rows(first), rows(first + 2), rows(first + 4), rows(first + 6)];
+            joined[2 * half] = block::join([a[0], b[0], c[0], d[0]]);
+            joined[2 * half + 1] = block::join([a[1], b[1], c[1], d[1]]);
+        }
+        block::transpose(joined)
+    }))
 }

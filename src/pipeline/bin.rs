@@ -2,8 +2,8 @@
 
 use super::setup::{Bounds, Survivors, Viewport};
 use super::tile::TILE_SIDE;
-use crate::math::Int;
 use crate::math::block::Row;
+use crate::math::{Int, rows};
 use glam::{DVec2, Vec2, dvec2};
 
 const BACK_FACING: u32 = 1 << 31;
@@ -55,6 +55,16 @@ impl Bins {
         &self.tiles[index]
     }
 
+    #[inline(always)]
+    fn push(&mut self, column: usize, row: usize, triangle: Triangle) {
+        let tile = &mut self.tiles[row * self.columns + column];
+        // There are too many lists for the processor to follow them all.
+        rows::prefetch(tile, tile.len() + 8);
+        // Field by field, because a copy of the whole would wait for the fields to reach memory.
+        let Triangle { corners: [a, b, c], draw, id_and_facing } = triangle;
+        tile.push(Triangle { corners: [a, b, c], draw, id_and_facing });
+    }
+
     /// Adds the triangle in one lane of `survivors`.
     #[inline(always)]
     pub fn insert(&mut self, mut triangle: Triangle, survivors: &Survivors, lane: usize, rows: &[Row]) {
@@ -67,7 +77,7 @@ impl Bins {
         let Bounds { left, right, top, bottom } = &survivors.bounds;
         let (left, right, top, bottom) = (tile(left), tile(right), tile(top), tile(bottom));
         if left == right && top == bottom {
-            return self.tiles[top * self.columns + left].push(triangle);
+            return self.push(left, top, triangle);
         }
         let corner = |row: u32| Vec2::from_slice(rows[row as usize].as_array()).as_dvec2();
         let corners = [corner(first), corner(second), corner(third)];
@@ -77,7 +87,7 @@ impl Bins {
                     || top == bottom
                     || touches(&corners, dvec2(x as f64, y as f64) * TILE_SIDE as f64)
                 {
-                    self.tiles[y * self.columns + x].push(triangle);
+                    self.push(x, y, triangle);
                 }
             }
         }

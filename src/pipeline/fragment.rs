@@ -108,7 +108,12 @@ impl<'a> Fragment<'a> {
         if texture.sampler().anisotropy > 1 {
             return self.sample_stretched(texture, uv, ddx, ddy);
         }
-        self.sample_level(texture, uv, self.mip_level(texture, ddx, ddy))
+        let magnified = self.rules().mip_bias <= 0.0 && !self.is_watched() && texture.is_magnified(ddx, ddy);
+        self.sample_level(
+            texture,
+            uv,
+            if magnified { Float::ZERO } else { self.mip_level(texture, ddx, ddy) },
+        )
     }
 
     #[inline(never)]

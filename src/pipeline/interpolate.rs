@@ -128,11 +128,12 @@ impl<'a> Batch<'a> {
         varyings: &mut [Float; Packing::CAPACITY],
     ) {
         let weights = self.weights::<WHOLE>();
-        let mut vertices: [[&[Row]; 3]; QUADS] = [[&[]; 3]; QUADS];
-        for quad in (0..QUADS).step_by(if WHOLE { 4 } else { 1 }) {
-            vertices[quad] = self.vertices(quad, packing.stride());
-        }
-        for (index, components) in packing.rows().enumerate() {
+        let count = packing.stride();
+        let vertices = each_quad::<WHOLE, _>(
+            #[inline(always)]
+            |quad| self.vertices(quad, count),
+        );
+        for (index, components) in (0..count - 1).zip(packing.rows()) {
             let first = join::<WHOLE>(|quad| vertices[quad][0][index + 1]);
             let to_second = spread(join::<WHOLE>(|quad| vertices[quad][1][index + 1]) - first);
             let to_third = spread(join::<WHOLE>(|quad| vertices[quad][2][index + 1]) - first);
@@ -198,17 +199,29 @@ impl<'a> Batch<'a> {
     pub fn vertices(&self, quad: usize, count: usize) -> [&'a [Row]; 3] {
         let Primitive { triangle, chunk, .. } = self.primitive(quad);
         let (rows, [a, b, c]) = (&self.chunks[*chunk as usize].rows, triangle.corners);
-        [&rows[a as usize..][..count], &rows[b as usize..][..count], &rows[c as usize..][..count]]
+        let from = |first: u32| &rows[first as usize..first as usize + count];
+        [from(a), from(b), from(c)]
     }
+}
+
+/// A value for each quad, written out so that no loop or array is left. With `WHOLE`, a part's quads share one.
+#[inline(always)]
+fn each_quad<const WHOLE: bool, T: Copy>(value: impl Fn(usize) -> T) -> [T; QUADS] {
+    let parts = parts!(|i| match WHOLE {
+        true => [value(4 * i); 4],
+        false => [value(4 * i), value(4 * i + 1), value(4 * i + 2), value(4 * i + 3)],
+    });
+    std::array::from_fn(
+        #[inline(always)]
+        |quad| parts[quad / 4][quad % 4],
+    )
 }
 
 /// The row that `row` gives for each quad, in that quad's four lanes.
 #[inline(always)]
 fn join<const WHOLE: bool>(row: impl Fn(usize) -> Row) -> Float {
-    Float(parts!(|i| block::join(match WHOLE {
-        true => [row(4 * i); 4],
-        false => [row(4 * i), row(4 * i + 1), row(4 * i + 2), row(4 * i + 3)],
-    })))
+    let rows = each_quad::<WHOLE, _>(row);
+    Float(parts!(|i| block::join([rows[4 * i], rows[4 * i + 1], rows[4 * i + 2], rows[4 * i + 3]])))
 }
 
 /// The four numbers of each quad's row, each in all of that quad's lanes.

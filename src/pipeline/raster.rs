@@ -1,18 +1,19 @@
-//! Finds the samples that one triangle covers in a tile, and their depths, a 4x4 block at a time.
+//! Finds the samples that triangles cover in a tile, and their depths.
+//!
+//! Each triangle first picks its blocks, sixteen at a time. The blocks of many triangles are then one loop,
+//! because a loop for each small triangle would end at a moment that no processor can predict.
 
 use super::Samples;
 use super::setup::{Bounds, Setup};
 use super::tile::BLOCKS_ACROSS;
+use crate::math::LANES;
 use crate::math::block::{self, Floats, Ints, SIDE};
-use crate::math::set_bits;
-use bytemuck::cast;
+use bytemuck::{Zeroable, cast};
+use std::hint::select_unpredictable;
+use std::ops::Range;
 
-const _: () = assert!(BLOCKS_ACROSS <= block::PIXELS, "a row of blocks is tested at once");
-
-/// The blocks in a row up to which it is quicker to try each than to test the row.
-const NARROW: usize = 3;
-/// How many rows of blocks one mask holds. A small triangle is then one loop, whose end is mispredicted once.
-const BAND: usize = 64 / BLOCKS_ACROSS;
+const MOST_SQUARES: usize = 64;
+const SQUARES_IN_TILE: usize = (BLOCKS_ACROSS / SIDE).pow(2);
 
 /// The first pixel centre of each column or row of blocks.
 const CENTRES: [f32; BLOCKS_ACROSS] = {
@@ -24,41 +25,103 @@ const CENTRES: [f32; BLOCKS_ACROSS] = {
     centres
 };
 
-/// Calls `visit` with each block in which the triangle in `lane` may cover a sample: the block's number,
-/// and for each sample a mask of the covered pixels and their depths.
-#[inline(always)]
-pub fn rasterize<const SAMPLES: usize>(
-    setup: &Setup<SAMPLES>,
-    lane: usize,
-    mut visit: impl FnMut(usize, [Floats; SAMPLES], [Floats; SAMPLES]),
-) {
-    let Bounds { left, right, top, bottom } = &setup.blocks;
-    let [left, right, mut top, bottom] = [left, right, top, bottom].map(|bound| bound.lane(lane) as usize);
-    let steps = setup.edges.each_ref().map(|edge| (edge.step_x.lane(lane), edge.step_y.lane(lane)));
-    let in_block = steps.map(|(x, y)| block::X * Ints::splat(x) + block::Y * Ints::splat(y));
-    let (anchor, slope) = (setup.plane.anchor.lane(lane), setup.plane.slope.lane(lane));
-    let from_anchor = (block::X.round_float() - anchor.x, block::Y.round_float() - anchor.y);
-    let positions = if SAMPLES == 1 { Samples::One } else { Samples::Four }.positions();
+/// One triangle in 4x4 blocks, which lie as the pixels of a block do.
+#[derive(Clone, Copy, Zeroable)]
+struct Square {
+    /// How much each edge function grows from a block's first pixel to each of its others.
+    to_pixel: [Ints; 3],
+    /// How much it grows from the tile's first pixel to that of each block.
+    to_block: [Ints; 3],
+    /// Each block's number in the tile.
+    numbers: Ints,
+    /// A bit for each block that no edge has wholly outside it.
+    touched: u32,
+    lane: u32,
+}
 
-    loop {
-        let rows = (bottom - top + 1).min(BAND);
-        let each_row = (u64::MAX / ((1 << BLOCKS_ACROSS) - 1)) >> (BLOCKS_ACROSS * (BAND - rows));
-        let mut blocks = each_row * ((2 << right) - (1 << left));
-        if right - left >= NARROW {
-            blocks &=
-                (0..rows).map(|row| touched(setup, lane, top + row) << (BLOCKS_ACROSS * row)).sum::<u64>();
+/// The blocks that some triangles may cover, in order.
+pub struct Raster {
+    squares: Box<[Square; MOST_SQUARES]>,
+    block_count: usize,
+}
+
+impl Default for Raster {
+    fn default() -> Self {
+        Self { squares: Box::new([Square::zeroed(); MOST_SQUARES]), block_count: 0 }
+    }
+}
+
+impl Raster {
+    /// Takes the triangles in some of the first `lanes`, at least one, and returns how many blocks they have.
+    #[inline(always)]
+    pub fn take<const SAMPLES: usize>(&mut self, setup: &Setup<SAMPLES>, lanes: &mut Range<usize>) -> usize {
+        let (mut count, mut block_count) = (0, 0);
+        while count + SQUARES_IN_TILE < MOST_SQUARES
+            && let Some(lane) = lanes.next().map(|lane| lane % LANES)
+        {
+            let Bounds { left, right, top, bottom } = &setup.blocks;
+            let [left, right, top, bottom] = [left, right, top, bottom].map(|bound| bound.lane(lane));
+            let to_pixel = setup.edges.each_ref().map(|edge| {
+                block::X * Ints::splat(edge.step_x.lane(lane))
+                    + block::Y * Ints::splat(edge.step_y.lane(lane))
+            });
+            let (mut column, mut row) = (left, top);
+            loop {
+                let (columns, rows) = (block::X + column, block::Y + row);
+                let (mut outside, mut to_block) = ((right - columns) | (bottom - rows), to_pixel);
+                for (edge, growth) in setup.edges.iter().zip(&mut to_block) {
+                    let to_square = column * edge.step_x.lane(lane) + row * edge.step_y.lane(lane);
+                    *growth = (*growth + to_square) << SIDE.ilog2();
+                    outside |= *growth + edge.highest.lane(lane);
+                }
+                let (numbers, touched) =
+                    ((rows << BLOCKS_ACROSS.ilog2()) + columns, !outside.to_bitmask() & 0xffff);
+                self.squares[count % MOST_SQUARES] =
+                    Square { to_pixel, to_block, numbers, touched, lane: lane as u32 };
+                count += usize::from(touched != 0);
+                block_count += touched.count_ones() as usize;
+                column += SIDE as i32;
+                if column > right {
+                    (column, row) = (left, row + SIDE as i32);
+                    if row > bottom {
+                        break;
+                    }
+                }
+            }
         }
-        for bit in set_bits(blocks) {
-            let (column, row) = (bit % BLOCKS_ACROSS, (top + bit / BLOCKS_ACROSS) % BLOCKS_ACROSS);
-            let (x, y) = ((column * SIDE) as i32, (row * SIDE) as i32);
-            let rise = (from_anchor.0 + CENTRES[column]) * slope.x + (from_anchor.1 + CENTRES[row]) * slope.y;
+        self.block_count = block_count;
+        block_count
+    }
+
+    /// Calls `visit` with each block that was taken: the triangle's lane, the block's number, and for each sample
+    /// a mask of the covered pixels and their depths.
+    #[inline(always)]
+    pub fn for_each_block<const SAMPLES: usize>(
+        &self,
+        setup: &Setup<SAMPLES>,
+        mut visit: impl FnMut(usize, usize, [Floats; SAMPLES], [Floats; SAMPLES]),
+    ) {
+        let positions = if SAMPLES == 1 { Samples::One } else { Samples::Four }.positions();
+        let (mut index, mut left) = (0, self.squares[0].touched);
+        for _ in 0..self.block_count {
+            let (square, bit) =
+                (&self.squares[index % MOST_SQUARES], left.trailing_zeros() as usize % block::PIXELS);
+            left &= left.wrapping_sub(1);
+            let following = self.squares[(index + 1) % MOST_SQUARES].touched;
+            (index, left) =
+                (index + usize::from(left == 0), select_unpredictable(left == 0, following, left));
+
+            let (lane, number) = (square.lane as usize % LANES, square.numbers.as_array()[bit] as usize);
+            let (column, row) = (number % BLOCKS_ACROSS, number / BLOCKS_ACROSS % BLOCKS_ACROSS);
+            let (anchor, slope) = (setup.plane.anchor.lane(lane), setup.plane.slope.lane(lane));
+            let rise = (block::X.round_float() - anchor.x + CENTRES[column]) * slope.x
+                + (block::Y.round_float() - anchor.y + CENTRES[row]) * slope.y;
             let (mut covered, mut depths) = ([Floats::ZERO; SAMPLES], [Floats::ZERO; SAMPLES]);
             for sample in 0..SAMPLES {
                 let edge = |i: usize| {
-                    in_block[i]
-                        + Ints::splat(
-                            setup.edges[i].start[sample].lane(lane) + x * steps[i].0 + y * steps[i].1,
-                        )
+                    square.to_pixel[i]
+                        + square.to_block[i].as_array()[bit]
+                        + setup.edges[i].start[sample].lane(lane)
                 };
                 covered[sample] = cast((edge(0) | edge(1) | edge(2)).simd_gt(Ints::splat(-1)));
                 let [sample_x, sample_y] = positions[sample];
@@ -66,25 +129,7 @@ pub fn rasterize<const SAMPLES: usize>(
                 depths[sample] =
                     (if SAMPLES == 1 { rise } else { rise + to_sample }) + setup.plane.depth.lane(lane);
             }
-            visit(row * BLOCKS_ACROSS + column, covered, depths);
-        }
-        top += BAND;
-        if top > bottom {
-            return;
+            visit(lane, row * BLOCKS_ACROSS + column, covered, depths);
         }
     }
-}
-
-/// The blocks of a row that no edge has wholly outside it.
-#[inline(always)]
-fn touched<const SAMPLES: usize>(setup: &Setup<SAMPLES>, lane: usize, row: usize) -> u64 {
-    let y = (row * SIDE) as i32;
-    let mut outside = Ints::ZERO;
-    for edge in &setup.edges {
-        let (step_x, step_y) = (edge.step_x.lane(lane), edge.step_y.lane(lane));
-        let start = edge.start.iter().fold(i32::MIN, |highest, start| highest.max(start.lane(lane)));
-        let highest = start + y * step_y + (SIDE as i32 - 1) * (step_x.max(0) + step_y.max(0));
-        outside |= block::LANE_NUMBERS * Ints::splat(SIDE as i32 * step_x) + Ints::splat(highest);
-    }
-    u64::from(!outside.to_bitmask()) & ((1 << BLOCKS_ACROSS) - 1)
 }

@@ -103,10 +103,17 @@ impl<C: Channel> Window<'_, C> {
 
     pub fn store<const SAMPLES: usize>(&mut self, color: &[[Floats; 4]]) {
         let block_rows = color.as_chunks::<SAMPLES>().0.as_chunks::<BLOCKS_ACROSS>().0;
+        // The last colour and its pixel, since a flat area needs encoding only once.
+        let mut last = (Vec4::ZERO, C::encode(Float4::ZERO)[0]);
         for (rows, blocks) in self.rows.chunks_mut(SIDE).zip(block_rows) {
             let batches = blocks.as_chunks::<PARTS>().0.iter().take(rows[0].len().div_ceil(WIDTH));
             for (index, blocks) in batches.enumerate() {
-                let pixels = C::encode(average(blocks, C::CLAMPED));
+                let color = average(blocks, C::CLAMPED);
+                let pixels = if is_all(color, last.0) { [last.1; LANES] } else { C::encode(color) };
+                last = (
+                    Vec4::new(color.x.first(), color.y.first(), color.z.first(), color.w.first()),
+                    pixels[0],
+                );
                 for y in 0..SIDE {
                     let Some(row) = rows.get_mut(y) else { break };
                     let line: [_; WIDTH] = std::array::from_fn(|x| pixels[block::lane_at(x, y)]);
@@ -118,6 +125,13 @@ impl<C: Channel> Window<'_, C> {
             }
         }
     }
+}
+
+#[inline(always)]
+fn is_all(color: Float4, flat: Vec4) -> bool {
+    let same = |lanes: Float, one: f32| lanes.to_bits().eq(one.to_bits());
+    same(color.y, flat.y).all()
+        && (same(color.x, flat.x) & same(color.z, flat.z) & same(color.w, flat.w)).all()
 }
 
 /// How many pixels across are encoded at once.

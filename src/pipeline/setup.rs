@@ -102,14 +102,12 @@ impl Corners {
     /// Loads the triangles whose corners are at these rows.
     #[inline(always)]
     pub fn load(rows: &[Row], at: [Uint; 3]) -> Self {
-        let mut corners =
-            Self { position: [Float2::ZERO; 3], depth: [Float::ZERO; 3], inverse_w: [Float::ZERO; 3] };
-        for (corner, at) in at.into_iter().enumerate() {
-            let [x, y, depth, inverse_w] = rows::gather(rows, at);
-            corners.inverse_w[corner] = inverse_w;
-            (corners.position[corner], corners.depth[corner]) = (float2(x, y), depth);
+        let (a, b, c) = (rows::gather(rows, at[0]), rows::gather(rows, at[1]), rows::gather(rows, at[2]));
+        Self {
+            position: [float2(a[0], a[1]), float2(b[0], b[1]), float2(c[0], c[1])],
+            depth: [a[2], b[2], c[2]],
+            inverse_w: [a[3], b[3], c[3]],
         }
-        corners
     }
 
     /// Whether each triangle is sure to miss the point: it is on the inner side of one edge and the outer side
@@ -190,6 +188,8 @@ pub struct Edge<const SAMPLES: usize> {
     pub step_y: Int,
     /// The value at each sample of the tile's first pixel, the top-left rule included.
     pub start: [Int; SAMPLES],
+    /// The highest value at any sample of the tile's first block.
+    pub highest: Int,
 }
 
 /// Depth is `depth + dot(slope, p - anchor)`.
@@ -252,10 +252,11 @@ impl<const SAMPLES: usize> Edge<SAMPLES> {
             let value = exact_cross(along, Vec2::from(position) - from) * f64::from(SUBPIXELS) - bias;
             *start = value.limit(EDGE_LIMIT).round().1;
         }
-        Self {
-            step_x: (along.y * -SUBPIXELS).to_int_in_range(),
-            step_y: (along.x * SUBPIXELS).to_int_in_range(),
-            start,
-        }
+        let (step_x, step_y) =
+            ((along.y * -SUBPIXELS).to_int_in_range(), (along.x * SUBPIXELS).to_int_in_range());
+        let rise = step_x.max(0) + step_y.max(0);
+        let highest =
+            start[1..].iter().fold(start[0], |highest, &start| highest.max(start)) + rise * (SIDE as i32 - 1);
+        Self { step_x, step_y, start, highest }
     }
 }

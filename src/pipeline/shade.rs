@@ -2,7 +2,7 @@
 
 use super::interpolate::{Batch, Primitive, QUADS, Quad};
 use super::shader::Packing;
-use super::tile::{Buffers, Hit, Pass, Tile};
+use super::tile::{BLOCKS, Buffers, Hit, Pass, Tile};
 use super::{Blend, Draw, Fragment, State, notes};
 use crate::math::block::{self, Floats, Ints, PIXELS, Row};
 use crate::math::*;
@@ -34,6 +34,19 @@ impl Default for Queue {
     }
 }
 
+/// The numbers of the set bits of each number below 16, lowest first.
+const SET_BITS: [[u32; 4]; 16] = {
+    let (mut table, mut index) = ([[0; 4]; 16], 0);
+    while index < 4 * 16 {
+        let (number, bit) = (index / 4, index % 4);
+        if number >> bit & 1 == 1 {
+            table[number][(number & ((1usize << bit) - 1)).count_ones() as usize] = bit as u32;
+        }
+        index += 1;
+    }
+    table
+};
+
 impl Queue {
     /// Lists the quads of these hits that still hold a sample.
     fn fill<const SAMPLES: usize>(
@@ -43,14 +56,15 @@ impl Queue {
         buffers: &Buffers,
         order: Order,
     ) {
-        self.blocks.clear();
-        self.quads.clear();
+        let owners = &buffers.owner.as_chunks::<SAMPLES>().0[..BLOCKS];
+        self.blocks.resize(4 * range.len(), Quad(0));
+        self.quads.resize(4 * range.len(), Quad(0));
+        let (blocks, quads) = (&mut self.blocks[..], &mut self.quads[..]);
+        let (mut in_blocks, mut loose) = (0, 0);
+        // No branch depends on a hit, because it could not be predicted.
         for (index, hit) in range.clone().zip(&mut hits[range]) {
-            let mut pixels = 0;
-            let mut owned = 0;
-            for (sample, owners) in
-                buffers.owner[hit.block as usize * SAMPLES..][..SAMPLES].iter().enumerate()
-            {
+            let (mut owned, mut pixels) = (0, 0);
+            for (sample, owners) in owners[hit.block as usize % BLOCKS].iter().enumerate() {
                 owned |=
                     u64::from(owners.simd_eq(Ints::splat(index as i32)).to_bitmask()) << (PIXELS * sample);
             }
@@ -61,22 +75,17 @@ impl Queue {
                 pixels |= (hit.samples >> (PIXELS * sample)) as u16;
             }
             let pairs = pixels | pixels >> 1;
-            let occupied = usize::from((pairs | pairs >> 2) & 0x1111);
-            let quads = [0, 1, 2, 3].map(|quad| Quad(4 * index as u32 + quad));
-            if occupied == 0x1111 && order == Order::Deferred {
-                self.blocks.extend(quads);
-            } else {
-                // No branch for each quad, because it could not be predicted.
-                let start = self.quads.len();
-                self.quads.extend(quads);
-                let (slots, mut count) = (&mut self.quads[start..start + 4], 0);
-                for (i, quad) in quads.into_iter().enumerate() {
-                    slots[count % 4] = quad;
-                    count += occupied >> (4 * i) & 1;
-                }
-                self.quads.truncate(start + count);
-            }
+            // The product brings the lowest bit of each quad's four together.
+            let occupied = (usize::from((pairs | pairs >> 2) & 0x1111) * 0x249) >> 9 & 0xf;
+            let listed = SET_BITS[occupied].map(|quad| Quad(4 * index as u32 + quad));
+            blocks[in_blocks..][..4].copy_from_slice(&listed);
+            quads[loose..][..4].copy_from_slice(&listed);
+            let whole = usize::from(occupied == 0xf) & usize::from(order == Order::Deferred);
+            in_blocks += 4 * whole;
+            loose += occupied.count_ones() as usize - 4 * whole;
         }
+        self.blocks.truncate(in_blocks);
+        self.quads.truncate(loose);
         // Blocks that do not fill a batch share one with the loose quads.
         self.quads.extend(self.blocks.drain(self.blocks.len() / QUADS * QUADS..));
     }

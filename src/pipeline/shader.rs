@@ -112,7 +112,7 @@ impl<S: Shader> Stages for S {
 /// The components that are stored with each vertex, four to a row, after the row of its position.
 pub(super) struct Packing {
     components: [u8; MAX_COMPONENTS],
-    count: usize,
+    count: u8,
 }
 
 impl Packing {
@@ -120,8 +120,8 @@ impl Packing {
     pub const CAPACITY: usize = MAX_COMPONENTS;
 
     pub fn new(mut bits: u128) -> Self {
-        let mut packing = Self { components: [0; MAX_COMPONENTS], count: bits.count_ones() as usize };
-        for component in &mut packing.components[..packing.count] {
+        let mut packing = Self { components: [0; MAX_COMPONENTS], count: bits.count_ones() as u8 };
+        for component in &mut packing.components[..packing.count.into()] {
             *component = bits.trailing_zeros() as u8;
             bits &= bits - 1;
         }
@@ -131,12 +131,12 @@ impl Packing {
     /// The components in each row. The last may have fewer than four.
     #[inline(always)]
     pub fn rows(&self) -> std::slice::Chunks<'_, u8> {
-        self.components[..self.count].chunks(4)
+        self.components[..self.count.into()].chunks(4)
     }
 
     /// The rows of one vertex, its position included.
     #[inline(always)]
     pub fn stride(&self) -> usize {
-        1 + self.count.div_ceil(4)
+        1 + usize::from(self.count).div_ceil(4)
     }
 }

@@ -3,8 +3,9 @@
 //! Opaque draws settle visibility first, and only what is left is shaded. Other draws are shaded as they
 //! come. A shader need not declare that it discards: the first tile to see it do so starts again.
 
+use super::bin::Triangle;
 use super::interpolate::Primitive;
-use super::raster::rasterize;
+use super::raster::Raster;
 use super::resolve::{Channel, Window, halve};
 use super::setup::{Corners, Setup, Viewport};
 use super::shade::{Order, Queue};
@@ -19,7 +20,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub const TILE_SIDE: usize = 64;
 pub const BLOCKS_ACROSS: usize = TILE_SIDE / block::SIDE;
-const BLOCKS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
+pub const BLOCKS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
 
 /// Hits are shaded once there are this many, so that overdraw cannot make the list grow without end.
 const MOST_HITS: [usize; 2] = [1 << 15, 256];
@@ -51,7 +52,7 @@ impl<'a> Pass<'a> {
 }
 
 /// The samples of one block in which a triangle has passed the depth test so far.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Hit {
     /// Sixteen bits for each sample, one for each pixel.
     pub samples: u64,
@@ -86,6 +87,7 @@ impl Buffers {
 pub struct Tile {
     pub origin: UVec2,
     pub buffers: Buffers,
+    pub raster: Raster,
     pub primitives: Vec<Primitive>,
     pub hits: Vec<Hit>,
     /// The depths of hits that are shaded in order, which are tested again afterwards.
@@ -132,62 +134,74 @@ impl Tile {
         self.clear::<SAMPLES>();
         let (mut last_draw, mut current, mut test) = (u32::MAX, order, DepthTest::Less);
         let mut right = true;
-        self.for_each_triangle::<SAMPLES>(
+        self.for_each_group::<SAMPLES>(
             pass,
             #[inline(always)]
-            |tile, setup, lane, primitive, draw| {
-                if draw != last_draw {
-                    let next =
-                        if pass.in_order[draw as usize].load(Relaxed) { Order::AsSubmitted } else { order };
-                    if !tile.hits.is_empty() && (current, next) != (Order::Deferred, Order::Deferred) {
-                        right &= tile.shade::<SAMPLES>(pass, clamped, current);
+            |tile, setup, triangles, first| {
+                let mut end = 0;
+                for run in triangles.chunk_by(|a, b| a.draw == b.draw) {
+                    let (draw, mut lanes) = (run[0].draw, end..end + run.len());
+                    end = lanes.end;
+                    if draw != last_draw {
+                        let next = if pass.in_order[draw as usize].load(Relaxed) {
+                            Order::AsSubmitted
+                        } else {
+                            order
+                        };
+                        if !tile.hits.is_empty() && (current, next) != (Order::Deferred, Order::Deferred) {
+                            right &= tile.shade::<SAMPLES>(pass, clamped, current);
+                        }
+                        (last_draw, current, test) =
+                            (draw, next, pass.frame.draws[draw as usize].state.depth_test);
                     }
-                    (last_draw, current, test) =
-                        (draw, next, pass.frame.draws[draw as usize].state.depth_test);
-                }
-                match current {
-                    Order::Deferred => tile.claim(setup, lane, primitive),
-                    Order::AsSubmitted => tile.propose(setup, lane, primitive, test),
-                }
-                if tile.hits.len() >= MOST_HITS[current as usize] {
-                    right &= tile.shade::<SAMPLES>(pass, clamped, current);
+                    while !lanes.is_empty() {
+                        let most = tile.raster.take(setup, &mut lanes);
+                        match current {
+                            Order::Deferred => tile.claim(setup, first, most),
+                            Order::AsSubmitted => tile.propose(setup, first, test),
+                        }
+                        if tile.hits.len() >= MOST_HITS[current as usize] {
+                            right &= tile.shade::<SAMPLES>(pass, clamped, current);
+                        }
+                    }
                 }
             },
         );
         right & self.shade::<SAMPLES>(pass, clamped, current)
     }
 
-    /// Sets up the tile's triangles, and hands `visit` each one's lane, primitive and draw, in order.
+    /// Sets up the tile's triangles in order, one in each lane. `visit` also gets the first one's primitive.
     #[inline(always)]
-    pub fn for_each_triangle<const SAMPLES: usize>(
+    pub fn for_each_group<const SAMPLES: usize>(
         &mut self,
         pass: &Pass,
-        mut visit: impl FnMut(&mut Self, &Setup<SAMPLES>, usize, u32, u32),
+        mut visit: impl FnMut(&mut Self, &Setup<SAMPLES>, &[Triangle], u32),
     ) {
         let (index, origin) = (pass.tile_index(self.origin), self.origin);
-        for (number, chunk) in pass.chunks.iter().enumerate() {
-            for triangles in chunk.bins.tile(index).chunks(LANES) {
-                let [a, b, c, _] = rows::gather(triangles, Int::lane_numbers().to_uint());
-                let corners = Corners::load(&chunk.rows, [a.to_bits(), b.to_bits(), c.to_bits()]);
-                let bounds = corners.bounds(&pass.viewport);
-                let setup = Setup::new(&corners, &bounds, &pass.viewport, origin);
-                // Primitives after the last hit's are hidden or done with.
-                let first = self.hits.last().map_or(0, |hit| hit.primitive as usize + 1);
-                if self.primitives.len() < first + LANES {
-                    self.primitives.resize(first + LANES, bytemuck::Zeroable::zeroed());
-                }
-                Primitive::set_up(
-                    &mut self.primitives[first..],
-                    triangles,
-                    number,
-                    &corners,
-                    &bounds,
-                    origin,
-                );
-                for (lane, triangle) in triangles.iter().enumerate().take(LANES) {
-                    visit(self, &setup, lane, (first + lane) as u32, triangle.draw);
-                }
+        pass.chunks.iter().for_each(|chunk| prefetch_triangles(chunk.bins.tile(index), 0));
+        let chunks = pass.chunks.iter().enumerate();
+        let mut groups = chunks
+            .flat_map(|(number, chunk)| {
+                chunk.bins.tile(index).chunks(LANES).map(move |group| (number, group))
+            })
+            .peekable();
+        while let Some((number, triangles)) = groups.next() {
+            let [a, b, c, _] = rows::gather(triangles, Int::lane_numbers().to_uint());
+            let corners = Corners::load(&pass.chunks[number].rows, [a.to_bits(), b.to_bits(), c.to_bits()]);
+            if let Some(&(number, next)) = groups.peek() {
+                let corners = next.iter().flat_map(|triangle| triangle.corners);
+                corners.for_each(|row| rows::prefetch(&pass.chunks[number].rows, row as usize));
+                prefetch_triangles(next, LANES);
             }
+            let bounds = corners.bounds(&pass.viewport);
+            let setup = Setup::new(&corners, &bounds, &pass.viewport, origin);
+            // Primitives after the last hit's are hidden or done with.
+            let first = self.hits.last().map_or(0, |hit| hit.primitive as usize + 1);
+            if self.primitives.len() < first + LANES {
+                self.primitives.resize(first + LANES, bytemuck::Zeroable::zeroed());
+            }
+            Primitive::set_up(&mut self.primitives[first..], triangles, number, &corners, &bounds, origin);
+            visit(self, &setup, triangles, first as u32);
         }
     }
 
@@ -200,18 +214,20 @@ impl Tile {
         *has_background = false;
     }
 
-    /// Gives an opaque triangle the samples in which it is the nearest so far.
+    /// Gives opaque triangles the samples in which they are the nearest so far. They have `most` blocks.
     #[inline(always)]
-    fn claim<const SAMPLES: usize>(&mut self, setup: &Setup<SAMPLES>, lane: usize, primitive: u32) {
+    fn claim<const SAMPLES: usize>(&mut self, setup: &Setup<SAMPLES>, first: u32, most: usize) {
         let stored = &mut self.buffers.depth.as_chunks_mut::<SAMPLES>().0[..BLOCKS];
         let owners = &mut self.buffers.owner.as_chunks_mut::<SAMPLES>().0[..BLOCKS];
-        rasterize(
+        let mut count = self.hits.len();
+        self.hits.resize(count + most, Hit::default());
+        let hits = &mut self.hits[..];
+        self.raster.for_each_block(
             setup,
-            lane,
             #[inline(always)]
-            |block, covered, depths| {
+            |lane, block, covered, depths| {
                 let (stored, owners, owner) =
-                    (&mut stored[block], &mut owners[block], Ints::splat(self.hits.len() as i32));
+                    (&mut stored[block], &mut owners[block], Ints::splat(count as i32));
                 let mut samples = 0;
                 for sample in 0..SAMPLES {
                     let depth = covered[sample].select(depths[sample], Floats::ONE);
@@ -222,33 +238,35 @@ impl Tile {
                     samples |= u64::from(passed.to_bitmask()) << (block::PIXELS * sample);
                 }
                 // No branch, because one on small triangles cannot be predicted.
-                self.hits.push(Hit { samples, primitive, block: block as u32 });
-                self.hits.truncate(self.hits.len() - usize::from(samples == 0));
+                hits[count] = Hit { samples, primitive: first + lane as u32, block: block as u32 };
+                count += usize::from(samples != 0);
             },
         );
+        self.hits.truncate(count);
     }
 
-    /// Lists the samples in which a triangle may pass. One that fails now would also fail after the rest of
+    /// Lists the samples in which triangles may pass. One that fails now would also fail after the rest of
     /// its draw that is still waiting.
-    fn propose<const SAMPLES: usize>(
-        &mut self,
-        setup: &Setup<SAMPLES>,
-        lane: usize,
-        primitive: u32,
-        test: DepthTest,
-    ) {
-        rasterize(setup, lane, |block, covered, depths| {
+    fn propose<const SAMPLES: usize>(&mut self, setup: &Setup<SAMPLES>, first: u32, test: DepthTest) {
+        self.raster.for_each_block(setup, |lane, block, covered, depths| {
             let samples = (0..SAMPLES).fold(0, |samples, sample| {
                 let passed = covered[sample]
                     & test.passes(depths[sample], self.buffers.depth[block * SAMPLES + sample]);
                 samples | u64::from(passed.to_bitmask()) << (block::PIXELS * sample)
             });
             if samples != 0 {
-                self.hits.push(Hit { samples, primitive, block: block as u32 });
+                self.hits.push(Hit { samples, primitive: first + lane as u32, block: block as u32 });
                 self.hit_depths.extend(depths);
             }
         });
     }
+}
+
+/// Asks for one group of a bin, which was written too long ago to be in cache.
+#[inline(always)]
+fn prefetch_triangles(triangles: &[Triangle], first: usize) {
+    let indices = (first..first + triangles.len().min(LANES)).step_by(64 / size_of::<Triangle>());
+    indices.for_each(|index| rows::prefetch(triangles, index));
 }
 
 impl DepthTest {

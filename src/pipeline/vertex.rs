@@ -132,17 +132,18 @@ impl Chunk {
             let survivors = Survivors::new(&corners, &piece.draw.state, piece.viewport);
             for lane in set_bits((inside & survivors.lanes | crossing) & present) {
                 let (lane, id) = (lane % LANES, (first_id + batch * LANES + lane) as u32);
-                let triangle = Triangle::new(at.each_ref().map(|rows| rows.lane(lane)), piece.draw_index, id);
+                let triangle = || {
+                    Triangle::new(
+                        [at[0].lane(lane), at[1].lane(lane), at[2].lane(lane)],
+                        piece.draw_index,
+                        id,
+                    )
+                };
                 if crossing >> lane & 1 == 0 {
-                    self.bins.insert(triangle, &survivors, lane, &self.rows);
+                    self.bins.insert(triangle(), &survivors, lane, &self.rows);
                 } else {
-                    self.clip(
-                        triangle,
-                        vertices.each_ref().map(|corner| corner[lane]),
-                        stride,
-                        &piece.draw.state,
-                        piece.viewport,
-                    );
+                    let vertices = vertices.each_ref().map(|corner| corner[lane]);
+                    self.clip(triangle(), vertices, stride, &piece.draw.state, piece.viewport);
                 }
                 any_left = true;
             }

@@ -19,8 +19,19 @@ impl Texture {
     /// plus the sampler's bias.
     #[inline]
     pub fn level(&self, ddx: Float2, ddy: Float2) -> Float {
+        0.5 * log2(self.longer_squared(ddx, ddy)) + self.sampler.bias
+    }
+
+    /// Whether level 0 can stand for every lane's [`Texture::level`], which takes a while to work out.
+    #[inline(always)]
+    pub(crate) fn is_magnified(&self, ddx: Float2, ddy: Float2) -> bool {
+        self.plain && self.sampler.bias <= 0.0 && self.longer_squared(ddx, ddy).le(1.0).all()
+    }
+
+    #[inline(always)]
+    fn longer_squared(&self, ddx: Float2, ddy: Float2) -> Float {
         let (ddx, ddy) = (ddx * self.size(), ddy * self.size());
-        0.5 * log2(dot(ddx, ddx).greater(dot(ddy, ddy))) + self.sampler.bias
+        dot(ddx, ddx).greater(dot(ddy, ddy))
     }
 
     /// Linear RGBA at a mip level, which may be fractional. Any stage can call this.
@@ -54,6 +65,7 @@ impl Texture {
     #[inline(always)]
     fn filter<const PLAIN: bool, T: Texel>(&self, texels: &[T], at: Tap, level: Fixed) -> T::Lanes {
         let finer = self.footprint::<PLAIN>(at, level.whole);
+        prefetch_around(texels, &finer);
         if level.weight.eq(0).all() {
             return T::bilinear(texels, finer);
         }
@@ -80,6 +92,17 @@ impl Texture {
         // Half a texel back to the centres, and a whole one on for the border.
         let (x, y) = (Fixed::new(scaled.x + 0.5 * WEIGHT_ONE), Fixed::new(scaled.y + 0.5 * WEIGHT_ONE));
         Footprint { index: y.whole * stride + (start + x.whole), stride, right: x.weight, up: y.weight }
+    }
+}
+
+/// Asks for texels near those of a few lanes, since later batches of the tile will most likely read them.
+#[inline(always)]
+fn prefetch_around<T>(texels: &[T], footprint: &Footprint) {
+    let (across, up) = (16usize, 8 * footprint.stride.first() as usize);
+    for index in [footprint.index.first(), footprint.index.last()].map(|index| index as usize) {
+        for step in [across, across.wrapping_neg(), up, up.wrapping_neg()] {
+            rows::prefetch(texels, index.wrapping_add(step));
+        }
     }
 }
 

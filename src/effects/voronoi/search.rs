@@ -47,7 +47,10 @@ impl<const N: usize> Collector for Keys<N> {
     #[inline(always)]
     fn apart(self) -> Self {
         let mut copy = [Float::ZERO; N];
-        (0..N).for_each(#[inline(always)] |index| copy[index] = apart(self.0[index]));
+        (0..N).for_each(
+            #[inline(always)]
+            |index| copy[index] = apart(self.0[index]),
+        );
         Self(copy)
     }
 
@@ -206,7 +209,12 @@ impl Voronoi {
         let (first, is_uniform) = Shared::first(start.cell);
         let collector = if is_uniform && self.is_plain() && self.is_usual() {
             let table = self.plain_feature(first + neighbours());
-            collect_nine(start, collector, #[inline(always)] |slot, _| table.lane(slot).into())
+            collect_nine(
+                start,
+                collector,
+                #[inline(always)]
+                |slot, _| table.lane(slot).into(),
+            )
         } else {
             self.collect_mixed(start.apart(), collector.apart()).apart()
         };

@@ -3,12 +3,12 @@
 mod report;
 
 use super::clip::Polygon;
-use super::raster::rasterize;
+use super::raster::Raster;
 use super::resolve::{Channel, average};
 use super::shade::Order;
 use super::tile::{BLOCKS_ACROSS, Hit, Pass, TILE_SIDE, Tile};
 use super::{Blend, Draw, Fragment, Frame, Renderer, Samples};
-use crate::math::block::{self, PIXELS, SIDE};
+use crate::math::block::{self, Floats, PIXELS, SIDE};
 use crate::math::*;
 use crate::{Error, Result};
 use glam::{DVec3, UVec2, Vec4};
@@ -69,11 +69,12 @@ fn draw_samples<const SAMPLES: usize>(pass: &Pass, pixel: UVec2) -> (Vec<Vec<Sam
     let (x, y) = (pixel.x as usize % TILE_SIDE, pixel.y as usize % TILE_SIDE);
     let (own_block, own_lane) = (y / SIDE * BLOCKS_ACROSS + x / SIDE, block::lane_at(x % SIDE, y % SIDE));
     let mut tile = Tile { origin: pixel / TILE_SIDE as u32 * TILE_SIDE as u32, ..Tile::default() };
-    let mut triangles = Vec::new();
+    let (mut triangles, mut raster) = (Vec::new(), Raster::default());
     tile.clear::<SAMPLES>();
     tile.buffers.lay_background(pass.frame.background);
-    tile.for_each_triangle::<SAMPLES>(pass, |tile, setup, lane, primitive, draw| {
-        rasterize(setup, lane, |block, covered, depths| {
+    tile.for_each_group::<SAMPLES>(pass, |tile, setup, group, first| {
+        let mut visit = |lane: usize, block: usize, covered: [Floats; SAMPLES], depths: [Floats; SAMPLES]| {
+            let (primitive, draw) = (first + lane as u32, group[lane].draw);
             let is_covered =
                 |&index: &usize| block == own_block && covered[index].to_bitmask() >> own_lane & 1 == 1;
             let sample = |index: usize| {
@@ -90,7 +91,12 @@ fn draw_samples<const SAMPLES: usize>(pass: &Pass, pixel: UVec2) -> (Vec<Vec<Sam
                 tile.shade::<SAMPLES>(pass, true, Order::AsSubmitted);
                 triangles.push(samples);
             }
-        });
+        };
+        let mut lanes = 0..group.len();
+        while !lanes.is_empty() {
+            raster.take(setup, &mut lanes);
+            raster.for_each_block(setup, &mut visit);
+        }
     });
     let stored = tile.buffers.color.as_chunks::<SAMPLES>().0[own_block];
     (triangles, saturate(average(&[stored; PARTS], true)).lane(own_lane))
