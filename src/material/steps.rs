@@ -61,14 +61,14 @@ pub trait Steps: Sync {
         match &maps.layout {
             Layout::Tiled { tiling, offset } => {
                 let uv = place.point.uv * *tiling + *offset;
-                let mut texels = Texels { color: Float4::ONE, bump: Float2::ZERO };
-                if let Some(texture) = texture {
-                    texels.color = fragment.sample(texture, uv);
-                }
-                if let Some(normal_map) = normal_map {
-                    texels.bump = normals::bump(fragment.sample(normal_map, uv));
-                }
-                texels
+                let flat = Float4::from(0.5);
+                let [color, lean] = match (texture, normal_map) {
+                    (Some(texture), Some(normal_map)) => fragment.sample_both(texture, normal_map, uv),
+                    (Some(texture), None) => [fragment.sample(texture, uv), flat],
+                    (None, Some(normal_map)) => [Float4::ONE, fragment.sample(normal_map, uv)],
+                    (None, None) => [Float4::ONE, flat],
+                };
+                Texels { color, bump: normals::bump(lean) }
             }
             layout @ (Layout::BombedFromAbove(bombing) | Layout::BombedInUv(bombing)) => {
                 let in_uv = matches!(layout, Layout::BombedInUv(_));

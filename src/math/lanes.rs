@@ -126,13 +126,6 @@ macro_rules! number {
                 self.0[0].to_array()[0]
             }
 
-            /// The last lane's value, in the same way.
-            #[inline(always)]
-            #[allow(dead_code, reason = "not every type needs it")]
-            pub(crate) fn last(self) -> $scalar {
-                self.0[PARTS - 1].to_array()[block::PIXELS - 1]
-            }
-
             comparisons!(lt simd_lt "<", le simd_le "<=", gt simd_gt ">", ge simd_ge ">=");
             comparisons!(eq simd_eq "==", ne simd_ne "!=");
         }

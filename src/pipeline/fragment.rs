@@ -5,7 +5,7 @@ use super::notes::{Look, Note};
 use super::tile::Pass;
 use super::{Derivatives, Rules};
 use crate::math::*;
-use crate::texture::Texture;
+use crate::texture::{Located, Texture};
 use glam::Vec2;
 use std::cell::{Cell, Ref, RefCell};
 
@@ -106,14 +106,36 @@ impl<'a> Fragment<'a> {
     #[inline(always)]
     pub fn sample_grad(&self, texture: &Texture, uv: Float2, ddx: Float2, ddy: Float2) -> Float4 {
         if texture.sampler().anisotropy > 1 {
-            return self.sample_stretched(texture, uv, ddx, ddy);
+            return apart(self.sample_stretched(texture, apart(uv), apart(ddx), apart(ddy)));
         }
+        self.sample_level(texture, uv, self.level_to_read(texture, ddx, ddy))
+    }
+
+    /// [`Fragment::sample`] for two textures. It is faster where they have the same size and sampler.
+    #[inline(always)]
+    pub fn sample_both(&self, first: &Texture, second: &Texture, uv: Float2) -> [Float4; 2] {
+        if !first.lies_like(second) || first.sampler().anisotropy > 1 {
+            return [apart(self.sample_apart(first, apart(uv))), apart(self.sample_apart(second, apart(uv)))];
+        }
+        let at = first.locate(uv, self.level_to_read(first, ddx_coarse(uv), ddy_coarse(uv)));
+        [self.read(first, &at), self.read(second, &at)]
+    }
+
+    #[inline(never)]
+    fn sample_apart(&self, texture: &Texture, uv: Float2) -> Float4 {
+        self.sample(texture, uv)
+    }
+
+    /// [`Fragment::mip_level`], or another that reads the same.
+    #[inline(always)]
+    pub(crate) fn level_to_read(&self, texture: &Texture, ddx: Float2, ddy: Float2) -> Float {
         let magnified = self.rules().mip_bias <= 0.0 && !self.is_watched() && texture.is_magnified(ddx, ddy);
-        self.sample_level(
-            texture,
-            uv,
-            if magnified { Float::ZERO } else { self.mip_level(texture, ddx, ddy) },
-        )
+        if magnified { Float::ZERO } else { self.mip_level(texture, ddx, ddy) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn read(&self, texture: &Texture, at: &Located) -> Float4 {
+        self.with_error(texture, texture.read(at))
     }
 
     #[inline(never)]

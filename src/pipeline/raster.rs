@@ -30,8 +30,8 @@ const CENTRES: [f32; BLOCKS_ACROSS] = {
 struct Square {
     /// How much each edge function grows from a block's first pixel to each of its others.
     to_pixel: [Ints; 3],
-    /// How much it grows from the tile's first pixel to that of each block.
-    to_block: [Ints; 3],
+    /// Its value at the first sample of each block.
+    at_block: [Ints; 3],
     /// Each block's number in the tile.
     numbers: Ints,
     /// A bit for each block that no edge has wholly outside it.
@@ -68,16 +68,17 @@ impl Raster {
             let (mut column, mut row) = (left, top);
             loop {
                 let (columns, rows) = (block::X + column, block::Y + row);
-                let (mut outside, mut to_block) = ((right - columns) | (bottom - rows), to_pixel);
-                for (edge, growth) in setup.edges.iter().zip(&mut to_block) {
+                let (mut outside, mut at_block) = ((right - columns) | (bottom - rows), to_pixel);
+                for (edge, growth) in setup.edges.iter().zip(&mut at_block) {
                     let to_square = column * edge.step_x.lane(lane) + row * edge.step_y.lane(lane);
                     *growth = (*growth + to_square) << SIDE.ilog2();
                     outside |= *growth + edge.highest.lane(lane);
+                    *growth += Ints::splat(edge.start.lane(lane));
                 }
                 let (numbers, touched) =
                     ((rows << BLOCKS_ACROSS.ilog2()) + columns, !outside.to_bitmask() & 0xffff);
                 self.squares[count % MOST_SQUARES] =
-                    Square { to_pixel, to_block, numbers, touched, lane: lane as u32 };
+                    Square { to_pixel, at_block, numbers, touched, lane: lane as u32 };
                 count += usize::from(touched != 0);
                 block_count += touched.count_ones() as usize;
                 column += SIDE as i32;
@@ -119,9 +120,8 @@ impl Raster {
             let (mut covered, mut depths) = ([Floats::ZERO; SAMPLES], [Floats::ZERO; SAMPLES]);
             for sample in 0..SAMPLES {
                 let edge = |i: usize| {
-                    square.to_pixel[i]
-                        + square.to_block[i].as_array()[bit]
-                        + setup.edges[i].start[sample].lane(lane)
+                    let first = square.to_pixel[i] + square.at_block[i].as_array()[bit];
+                    if sample == 0 { first } else { first + setup.edges[i].to_sample[sample].lane(lane) }
                 };
                 covered[sample] = cast((edge(0) | edge(1) | edge(2)).simd_gt(Ints::splat(-1)));
                 let [sample_x, sample_y] = positions[sample];

@@ -186,8 +186,10 @@ impl Survivors {
 pub struct Edge<const SAMPLES: usize> {
     pub step_x: Int,
     pub step_y: Int,
-    /// The value at each sample of the tile's first pixel, the top-left rule included.
-    pub start: [Int; SAMPLES],
+    /// The value at the first sample of the tile's first pixel, the top-left rule included.
+    pub start: Int,
+    /// How much higher it is at each sample.
+    pub to_sample: [Int; SAMPLES],
     /// The highest value at any sample of the tile's first block.
     pub highest: Int,
 }
@@ -257,6 +259,8 @@ impl<const SAMPLES: usize> Edge<SAMPLES> {
         let rise = step_x.max(0) + step_y.max(0);
         let highest =
             start[1..].iter().fold(start[0], |highest, &start| highest.max(start)) + rise * (SIDE as i32 - 1);
-        Self { step_x, step_y, start, highest }
+        let (first, mut to_sample) = (start[0], start);
+        to_sample.iter_mut().for_each(|value| *value -= first);
+        Self { step_x, step_y, start: first, to_sample, highest }
     }
 }

@@ -2,6 +2,7 @@
 
 mod anisotropy;
 mod edit;
+mod locate;
 mod mips;
 mod sample;
 mod sampler;
@@ -11,6 +12,7 @@ use crate::math::block::Row;
 use crate::{Error, Result};
 use glam::{UVec2, Vec2, Vec4};
 use image::DynamicImage;
+pub(crate) use locate::Located;
 use rayon::prelude::*;
 pub use sampler::{Filter, Sampler, Wrap};
 use std::path::Path;
@@ -134,7 +136,7 @@ impl Texture {
     /// The mean linear RGBA: the last mip level's one texel.
     #[inline]
     pub fn mean(&self) -> Vec4 {
-        self.tap::<true>(&crate::math::Float2::ZERO, &f32::INFINITY.into()).lane(0)
+        self.read(&self.locate_as::<true>(&crate::math::Float2::ZERO, &f32::INFINITY.into())).lane(0)
     }
 
     /// How many mip levels there are, down to 1x1.
