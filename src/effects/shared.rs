@@ -8,7 +8,7 @@ use crate::math::*;
 
 /// The most values that a cell can have.
 pub const SLOTS: usize = 10;
-const MOST_CELLS: usize = LANES / SLOTS;
+const MOST_CELLS: usize = if LANES / SLOTS > 3 { 3 } else { LANES / SLOTS };
 
 /// The cells of a batch. A table has [`SLOTS`] lanes for each.
 #[derive(Clone, Copy)]
@@ -40,6 +40,10 @@ impl Shared {
         let mut shared = Self { cell: first, members: [Bool::FALSE; MOST_CELLS - 1] };
         if is_uniform {
             return Some(shared);
+        }
+        // Cells that are not neighbours nearly always have others between them.
+        if (cell.x - first.x + 1).to_uint().max((cell.y - first.y + 1).to_uint()).gt(2).any() {
+            return None;
         }
         let mut left = !(cell.x.eq(shared.cell.x) & cell.y.eq(shared.cell.y));
         for index in 0..MOST_CELLS - 1 {

@@ -39,6 +39,7 @@ pub use control::*;
 pub(crate) use double::Double;
 pub use geometric::*;
 pub use hash::pcg3d;
+pub(crate) use hash::pcg3d_each;
 pub use lanes::{Bool, Float, Int, Uint};
 pub use quad::*;
 pub use transcendental::*;

@@ -108,24 +108,26 @@ impl<'a> Blend<'a> {
         for start in (0..taps.count()).step_by(3) {
             let last = taps.count() - 1;
             let (a, b, c) = (taps.tap(start), taps.tap(last.min(start + 1)), taps.tap(last.min(start + 2)));
-            let places = (first.locate(a.uv, level), first.locate(b.uv, level), first.locate(c.uv, level));
+            let at_a = first.locate(a.uv, level);
+            let at_b = first.locate(b.uv, level);
+            let at_c = first.locate(c.uv, level);
             self.add(
                 &a,
                 #[inline(always)]
-                |texture| fragment.read(texture, &places.0),
+                |texture| fragment.read(texture, &at_a),
             );
             if start + 1 < taps.count() {
                 self.add(
                     &b,
                     #[inline(always)]
-                    |texture| fragment.read(texture, &places.1),
+                    |texture| fragment.read(texture, &at_b),
                 );
             }
             if start + 2 < taps.count() {
                 self.add(
                     &c,
                     #[inline(always)]
-                    |texture| fragment.read(texture, &places.2),
+                    |texture| fragment.read(texture, &at_c),
                 );
             }
         }

@@ -236,13 +236,8 @@ impl Voronoi {
                     float3(shared.get(&table.x, slot), shared.get(&table.y, slot), shared.get(&table.z, slot))
                 },
             )
-        } else if self.is_plain() {
-            self.collect_near(
-                start,
-                collector,
-                #[inline(always)]
-                |_, step| self.plain_feature(start.cell + step),
-            )
+        } else if self.is_plain() && self.is_usual() {
+            self.collect_hashing(&start, collector)
         } else {
             self.collect_near(
                 start,
@@ -251,6 +246,19 @@ impl Voronoi {
                 |_, step| self.feature(start.cell + step),
             )
         }
+    }
+
+    /// The usual search where few lanes share a cell. It hashes a row of three squares at once.
+    #[inline(always)]
+    fn collect_hashing<C: Collector>(&self, start: &Start, mut collector: C) -> C {
+        for y in -1..2 {
+            let key = |x: i32| [(start.cell.x + x).to_uint(), (start.cell.y + y).to_uint(), self.seed.into()];
+            let [left, middle, right] = pcg3d_each([key(-1), key(0), key(1)]);
+            visit_squared(&mut collector, start, IVec2::new(-1, y), left);
+            visit_squared(&mut collector, start, IVec2::new(0, y), middle);
+            visit_squared(&mut collector, start, IVec2::new(1, y), right);
+        }
+        collector
     }
 
     /// Visits the four or nine nearest squares, given the feature in each by its slot and its step.
@@ -310,10 +318,15 @@ impl Voronoi {
 fn collect_nine<C: Collector>(start: Start, mut collector: C, feature: impl Fn(usize, IVec2) -> Float3) -> C {
     for slot in 0..9 {
         let step = IVec2::new(slot as i32 % 3 - 1, slot as i32 / 3 - 1);
-        let offset = feature(slot, step).xy() + (step.as_vec2() - start.local);
-        collector.visit(step, offset, dot(offset, offset));
+        visit_squared(&mut collector, &start, step, feature(slot, step));
     }
     collector
+}
+
+#[inline(always)]
+fn visit_squared(collector: &mut impl Collector, start: &Start, step: IVec2, feature: Float3) {
+    let offset = feature.xy() + (step.as_vec2() - start.local);
+    collector.visit(step, offset, dot(offset, offset));
 }
 
 /// The step to the square that each lane of a [`Shared`] table is for.
