@@ -115,6 +115,25 @@ mod native {
     /// (a·b + 2¹⁴) >> 15 in each signed 16-bit half, for `b` that is not negative.
     #[inline(always)]
     pub fn scale_halves(a: i32x16, b: i32x16) -> i32x16 {
-        registers!(wide::i16x8, wide::i16x8::mul_scale_round, a, b)
+        registers!(wide::i16x8, scale_eight, a, b)
+    }
+
+    /// SSE2 lacks the instruction, and `wide` takes twice as many to make up for it.
+    #[cfg(all(target_arch = "x86_64", not(target_feature = "ssse3")))]
+    #[inline(always)]
+    fn scale_eight(a: wide::i16x8, b: wide::i16x8) -> wide::i16x8 {
+        use std::arch::x86_64::*;
+        // SAFETY: every x86-64 processor has SSE2, and no memory is touched.
+        unsafe {
+            let (high, low) = (_mm_mulhi_epi16(cast(a), cast(b)), _mm_mullo_epi16(cast(a), cast(b)));
+            let rounded = _mm_avg_epu16(_mm_srli_epi16::<14>(low), _mm_setzero_si128());
+            cast(_mm_add_epi16(_mm_add_epi16(high, high), rounded))
+        }
+    }
+
+    #[cfg(not(all(target_arch = "x86_64", not(target_feature = "ssse3"))))]
+    #[inline(always)]
+    fn scale_eight(a: wide::i16x8, b: wide::i16x8) -> wide::i16x8 {
+        a.mul_scale_round(b)
     }
 }

@@ -6,13 +6,17 @@
 /// Repeats an expression for each part of a value. Unlike a closure, this never depends on inlining.
 macro_rules! parts {
     (|$part:ident| $value:expr) => {
-        $crate::math::parts!($part, $value; 0 1)
-    };
-    ($part:ident, $value:expr; $($index:literal)+) => {
-        [$({
-            let $part: usize = $index;
-            $value
-        }),+]
+        [
+            {
+                let $part: usize = 0;
+                $value
+            },
+            #[cfg(target_feature = "avx2")]
+            {
+                let $part: usize = 1;
+                $value
+            },
+        ]
     };
 }
 pub(crate) use parts;
@@ -45,10 +49,10 @@ pub use quad::*;
 pub use transcendental::*;
 pub use vector::*;
 
-/// How many vertices or pixels a shader handles in one call.
+/// How many vertices or pixels a shader handles in one call: 32 with AVX2 or AVX-512, and otherwise 16.
 ///
 /// Shaders wait on latency, so a value is several registers wide. Pixels do not depend on this number.
 pub const LANES: usize = PARTS * block::PIXELS;
 
 /// How many 16-lane parts make one value.
-pub(crate) const PARTS: usize = 2;
+pub(crate) const PARTS: usize = if cfg!(target_feature = "avx2") { 2 } else { 1 };

@@ -4,7 +4,7 @@ use super::interpolate::{Batch, Primitive, QUADS, Quad};
 use super::shader::Packing;
 use super::tile::{BLOCKS, Buffers, Hit, Pass, Tile};
 use super::{Blend, Draw, Fragment, State, notes};
-use crate::math::block::{self, Floats, Ints, PIXELS, Row};
+use crate::math::block::{self, Floats, PIXELS, Row};
 use crate::math::*;
 use bytemuck::{cast_mut, cast_ref};
 use glam::UVec2;
@@ -48,29 +48,15 @@ const SET_BITS: [[u32; 4]; 16] = {
 };
 
 impl Queue {
-    /// Lists the quads of these hits that still hold a sample.
-    fn fill<const SAMPLES: usize>(
-        &mut self,
-        hits: &mut [Hit],
-        range: Range<usize>,
-        buffers: &Buffers,
-        order: Order,
-    ) {
-        let owners = &buffers.owner.as_chunks::<SAMPLES>().0[..BLOCKS];
+    /// Lists the quads of these hits that hold a sample.
+    fn fill<const SAMPLES: usize>(&mut self, hits: &[Hit], range: Range<usize>, order: Order) {
         self.blocks.resize(4 * range.len(), Quad(0));
         self.quads.resize(4 * range.len(), Quad(0));
         let (blocks, quads) = (&mut self.blocks[..], &mut self.quads[..]);
         let (mut in_blocks, mut loose) = (0, 0);
         // No branch depends on a hit, because it could not be predicted.
-        for (index, hit) in range.clone().zip(&mut hits[range]) {
-            let (mut owned, mut pixels) = (0, 0);
-            for (sample, owners) in owners[hit.block as usize % BLOCKS].iter().enumerate() {
-                owned |=
-                    u64::from(owners.simd_eq(Ints::splat(index as i32)).to_bitmask()) << (PIXELS * sample);
-            }
-            if order == Order::Deferred {
-                hit.samples &= owned;
-            }
+        for (index, hit) in range.clone().zip(&hits[range]) {
+            let mut pixels = 0;
             for sample in 0..SAMPLES {
                 pixels |= (hit.samples >> (PIXELS * sample)) as u16;
             }
@@ -94,13 +80,21 @@ impl Queue {
 impl Tile {
     /// Shades the waiting hits. Fails if a deferred draw discards, which leaves the tile wrong.
     pub fn shade<const SAMPLES: usize>(&mut self, pass: &Pass, clamped: bool, order: Order) -> bool {
-        self.buffers.lay_background(pass.frame.background);
+        let mut filled = [0; BLOCKS];
+        if order == Order::Deferred {
+            // A hit passed the depth test against all before it, so the last one at a sample is the one that shows.
+            for hit in self.hits.iter_mut().rev() {
+                let later = &mut filled[hit.block as usize % BLOCKS];
+                (hit.samples, *later) = (hit.samples & !*later, hit.samples | *later);
+            }
+        }
+        self.buffers.lay_background::<SAMPLES>(pass.frame.background, &filled);
         let (mut start, mut right) = (0, true);
         let draw_of = |hit: &Hit| self.primitives[hit.primitive as usize].triangle.draw;
         while let Some(first) = self.hits.get(start) {
             let index = draw_of(first);
             let end = start + self.hits[start..].partition_point(|hit| draw_of(hit) == index);
-            self.queue.fill::<SAMPLES>(&mut self.hits, start..end, &self.buffers, order);
+            self.queue.fill::<SAMPLES>(&self.hits, start..end, order);
             let draw = &pass.frame.draws[index as usize];
             let Queue { blocks, quads, varyings } = &mut self.queue;
             let mut shading = Shading::<SAMPLES> {

@@ -11,9 +11,8 @@ use super::setup::{Corners, Setup, Viewport};
 use super::shade::{Order, Queue};
 use super::vertex::Chunk;
 use super::{DepthTest, Fragment, Frame, Samples};
-use crate::math::block::{self, Floats, Ints};
+use crate::math::block::{self, Floats};
 use crate::math::{Float, Float4, Int, LANES, rows};
-use bytemuck::cast;
 use glam::{UVec2, Vec4};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -64,20 +63,18 @@ pub struct Hit {
 #[derive(Default)]
 pub struct Buffers {
     pub depth: Vec<Floats>,
-    /// The hit that last passed. Stale where none has.
-    pub owner: Vec<Ints>,
     pub color: Vec<[Floats; 4]>,
     has_background: bool,
 }
 
 impl Buffers {
     /// Clears the colours, unless that is done. It waits for the first shading, and so can pass over the
-    /// blocks that opaque triangles have filled by then.
-    pub fn lay_background(&mut self, background: Vec4) {
+    /// samples that are `filled` by then: a mask for each block, as in a [`Hit`].
+    pub fn lay_background<const SAMPLES: usize>(&mut self, background: Vec4, filled: &[u64; BLOCKS]) {
         if !std::mem::replace(&mut self.has_background, true) {
-            let showing =
-                self.color.iter_mut().zip(&self.depth).filter(|(_, depth)| depth.simd_eq(Floats::ONE).any());
-            showing.for_each(|(color, _)| *color = background.to_array().map(Floats::splat));
+            let blocks = self.color.as_chunks_mut::<SAMPLES>().0.iter_mut().zip(filled);
+            let showing = blocks.filter(|(_, filled)| **filled != u64::MAX >> (64 - block::PIXELS * SAMPLES));
+            showing.for_each(|(color, _)| *color = [background.to_array().map(Floats::splat); SAMPLES]);
         }
     }
 }
@@ -206,10 +203,9 @@ impl Tile {
     }
 
     pub fn clear<const SAMPLES: usize>(&mut self) {
-        let Buffers { depth, owner, color, has_background } = &mut self.buffers;
+        let Buffers { depth, color, has_background } = &mut self.buffers;
         depth.clear();
         depth.resize(BLOCKS * SAMPLES, Floats::ONE);
-        owner.resize(BLOCKS * SAMPLES, Ints::ZERO);
         color.resize(BLOCKS * SAMPLES, [Floats::ZERO; 4]);
         *has_background = false;
     }
@@ -218,7 +214,6 @@ impl Tile {
     #[inline(always)]
     fn claim<const SAMPLES: usize>(&mut self, setup: &Setup<SAMPLES>, first: u32, most: usize) {
         let stored = &mut self.buffers.depth.as_chunks_mut::<SAMPLES>().0[..BLOCKS];
-        let owners = &mut self.buffers.owner.as_chunks_mut::<SAMPLES>().0[..BLOCKS];
         let mut count = self.hits.len();
         self.hits.resize(count + most, Hit::default());
         let hits = &mut self.hits[..];
@@ -226,15 +221,12 @@ impl Tile {
             setup,
             #[inline(always)]
             |lane, block, covered, depths| {
-                let (stored, owners, owner) =
-                    (&mut stored[block], &mut owners[block], Ints::splat(count as i32));
-                let mut samples = 0;
+                let (stored, mut samples) = (&mut stored[block], 0);
                 for sample in 0..SAMPLES {
                     let depth = covered[sample].select(depths[sample], Floats::ONE);
                     let passed = depth.simd_lt(stored[sample]);
                     // Not a masked store, which the next triangle's load would have to wait for.
                     stored[sample] = block::lesser(depth, stored[sample]);
-                    owners[sample] = cast(passed.select(cast::<_, Floats>(owner), cast(owners[sample])));
                     samples |= u64::from(passed.to_bitmask()) << (block::PIXELS * sample);
                 }
                 // No branch, because one on small triangles cannot be predicted.

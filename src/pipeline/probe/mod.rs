@@ -6,7 +6,7 @@ use super::clip::Polygon;
 use super::raster::Raster;
 use super::resolve::{Channel, average};
 use super::shade::Order;
-use super::tile::{BLOCKS_ACROSS, Hit, Pass, TILE_SIDE, Tile};
+use super::tile::{BLOCKS, BLOCKS_ACROSS, Hit, Pass, TILE_SIDE, Tile};
 use super::{Blend, Draw, Fragment, Frame, Renderer, Samples};
 use crate::math::block::{self, Floats, PIXELS, SIDE};
 use crate::math::*;
@@ -71,7 +71,7 @@ fn draw_samples<const SAMPLES: usize>(pass: &Pass, pixel: UVec2) -> (Vec<Vec<Sam
     let mut tile = Tile { origin: pixel / TILE_SIDE as u32 * TILE_SIDE as u32, ..Tile::default() };
     let (mut triangles, mut raster) = (Vec::new(), Raster::default());
     tile.clear::<SAMPLES>();
-    tile.buffers.lay_background(pass.frame.background);
+    tile.buffers.lay_background::<SAMPLES>(pass.frame.background, &[0; BLOCKS]);
     tile.for_each_group::<SAMPLES>(pass, |tile, setup, group, first| {
         let mut visit = |lane: usize, block: usize, covered: [Floats; SAMPLES], depths: [Floats; SAMPLES]| {
             let (primitive, draw) = (first + lane as u32, group[lane].draw);
