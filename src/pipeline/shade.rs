@@ -55,7 +55,7 @@ impl Queue {
         let (blocks, quads) = (&mut self.blocks[..], &mut self.quads[..]);
         let (mut in_blocks, mut loose) = (0, 0);
         // No branch depends on a hit, because it could not be predicted.
-        for (index, hit) in range.clone().zip(&hits[range]) {
+        for (index, hit) in range.clone().zip(&hits[range.clone()]) {
             let mut pixels = 0;
             for sample in 0..SAMPLES {
                 pixels |= (hit.samples >> (PIXELS * sample)) as u16;
@@ -72,8 +72,14 @@ impl Queue {
         }
         self.blocks.truncate(in_blocks);
         self.quads.truncate(loose);
-        // Blocks that do not fill a batch share one with the loose quads.
-        self.quads.extend(self.blocks.drain(self.blocks.len() / QUADS * QUADS..));
+        if order == Order::Deferred {
+            // Blocks that do not fill a batch share one with the loose quads.
+            self.quads.extend(self.blocks.drain(self.blocks.len() / QUADS * QUADS..));
+        } else if loose >= 3 * range.len() {
+            // Their order must stand, so all go in one list. Few of these blocks' quads are empty.
+            self.quads.clear();
+            self.blocks.extend((4 * range.start as u32..4 * range.end as u32).map(Quad));
+        }
     }
 }
 
@@ -164,7 +170,7 @@ impl<const SAMPLES: usize> Shading<'_, SAMPLES> {
             match order {
                 Order::Deferred => self.replace::<WHOLE>(&batch, &color),
                 Order::AsSubmitted => {
-                    self.merge(&batch, count - number * QUADS, &color, fragment.discarded())
+                    self.merge::<WHOLE>(&batch, count - number * QUADS, &color, fragment.discarded())
                 }
             }
         }
@@ -192,16 +198,20 @@ impl<const SAMPLES: usize> Shading<'_, SAMPLES> {
         }
     }
 
-    /// Tests, writes and blends the first `count` quads, one after another.
-    fn merge(&mut self, batch: &Batch, count: usize, color: &Float4, discarded: u64) {
+    /// Tests, writes and blends the first `count` quads, one quad or one block after another.
+    fn merge<const WHOLE: bool>(&mut self, batch: &Batch, count: usize, color: &Float4, discarded: u64) {
         let State { depth_test, depth_write, .. } = self.draw.state;
         let blend = self.pass.frame.blend(self.draw);
         let color = if self.clamped { saturate(*color) } else { *color };
-        let channels = cast_ref::<_, [[Row; QUADS]; 4]>(&color);
-        for (index, quad) in batch.quads.iter().enumerate().take(count) {
-            let hit = batch.hit(index);
-            let kept = ((!discarded >> (4 * index) & 0xf) as u16) << (4 * quad.in_block());
-            let source = channels.each_ref().map(|channel| block::join([channel[index]; 4]));
+        let channels = cast_ref::<_, [Float; 4]>(&color);
+        for index in (0..count.min(QUADS)).step_by(if WHOLE { 4 } else { 1 }) {
+            let (hit, quad, kept) =
+                (batch.hit(index), batch.quads[index], (!discarded >> (4 * index)) as u16);
+            let kept = if WHOLE { kept } else { (kept & 0xf) << (4 * quad.in_block()) };
+            let source = channels.each_ref().map(|channel| match WHOLE {
+                true => channel.0[index / 4],
+                false => block::join([cast_ref::<_, [Row; QUADS]>(channel)[index]; 4]),
+            });
             for sample in 0..SAMPLES {
                 let at = hit.block as usize * SAMPLES + sample;
                 let (depth, stored_depth) =
