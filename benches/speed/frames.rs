@@ -5,7 +5,7 @@ use goldrast::{Image, Renderer, Scene};
 use std::path::Path;
 
 fn frame_time(scene: &Scene) -> goldrast::Result<f64> {
-    let (mut renderer, mut image): (_, Image) = Default::default();
+    let (mut renderer, mut image): (Renderer, Image) = Default::default();
     median(|| renderer.render_into(&scene.frame(), &mut image))
 }
 
@@ -61,7 +61,7 @@ pub fn threads(_: &Path) -> Result {
     let (one, two) = (one?, two?);
     for (name, scene) in scenes()? {
         let (alone, together) = (one.install(|| frame_time(&scene))?, two.install(|| frame_time(&scene))?);
-        let (mut renderer, mut image): (_, Image) = Default::default();
+        let (mut renderer, mut image): (Renderer, Image) = Default::default();
         let serial = median(|| {
             let mut frame = goldrast::Frame { width: 1, height: 1, ..scene.frame() };
             frame.draws.iter_mut().for_each(|draw| draw.instances = 0);

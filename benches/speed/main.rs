@@ -9,9 +9,12 @@ use std::time::Instant;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
+/// Measures and prints, given a scratch folder.
+type Table = fn(&Path) -> Result;
+
 fn main() -> Result {
     let wanted = std::env::args().nth(1).filter(|word| !word.starts_with('-')).unwrap_or_default();
-    let tables: [(&str, fn(&Path) -> Result); 5] = [
+    let tables: [(&str, Table); 5] = [
         ("frames", frames::sizes),
         ("threads", frames::threads),
         ("growth", frames::growth),

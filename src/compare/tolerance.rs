@@ -23,7 +23,7 @@ const NEAR: f64 = 0.015;
 
 /// The ways in which a driver may differ from `rules`. Each is a list of extremes, and their effects add up.
 ///
-/// Where the first extreme changes nothing, neither do the others. The last list is for anisotropic filters.
+/// The first list moves vertices. The others are for textures, and the last of them for anisotropic filters.
 fn freedoms(rules: Rules) -> [Vec<Rules>; 4] {
     let step = 1.0 / (1 << rules.subpixel_bits) as f32;
     let corners = [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)];
@@ -91,12 +91,13 @@ impl Judgement {
         let centre = draw(rules, &whole)?;
         let (mut blocks, mut points) = (Range::new(block_means(&centre)), Range::new(centre));
         let mut widened = 0;
-        for extremes in freedoms(rules) {
+        for (kind, extremes) in freedoms(rules).into_iter().enumerate() {
             let (mut block_reach, mut point_reach) =
                 (vec![0; blocks.radius.len()], vec![0; points.radius.len()]);
             for (index, rules) in extremes.into_iter().enumerate() {
                 let moved = draw(rules, &whole)?;
-                if index == 0 && moved == points.centre {
+                // If the first extreme changes nothing, no such texture is in sight.
+                if kind > 0 && index == 0 && moved == points.centre {
                     break;
                 }
                 rayon::join(

@@ -1,9 +1,9 @@
 //! Fractal Perlin noise.
 
-use super::hash::{Cell, pcg};
+use super::hash::Cell;
 use super::time::Scroll;
 use crate::math::*;
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 
 /// Octaves of gradient noise, each of twice the frequency of the last.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,17 +53,23 @@ impl Noise {
         let cell = cell + self.scroll.whole.map(|whole| whole << octave);
         let (period, index) =
             (self.period.map(|period| period << octave), self.seed.wrapping_mul(16).wrapping_add(octave));
-        // Each corner is a plane through zero: its height at `f`, then its slope.
-        let mut planes = [Float3::ZERO; 4];
-        for (plane, corner) in planes.iter_mut().zip([IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]) {
-            let slope = pcg((cell + corner).wrapped(period), index).xy() * 2.0 - 1.0;
-            *plane = float3(dot(slope, f - corner.as_vec2()), slope.x, slope.y);
-        }
+        let (low, high) = (cell.wrapped(period), (cell + IVec2::ONE).wrapped(period));
+        let key = |x: Int, y: Int| [x.to_uint(), y.to_uint(), index.into()];
+        let [a, b, c, d] =
+            pcg3d_each([key(low.x, low.y), key(high.x, low.y), key(low.x, high.y), key(high.x, high.y)]);
+        let (a, b, c, d) =
+            (plane(a, f), plane(b, f - Vec2::X), plane(c, f - Vec2::Y), plane(d, f - Vec2::ONE));
         let fade = f * f * f * (f * (f * 6.0 - 15.0) + 10.0);
         let fade_rate = f * f * (f * (f - 2.0) + 1.0) * 30.0;
-        let [a, b, c, d] = planes;
         let (low, high) = (mix(a, b, fade.x), mix(c, d, fade.x));
         let blend = mix(low, high, fade.y);
         (blend.x, blend.yz() + fade_rate * float2(mix(b.x - a.x, d.x - c.x, fade.y), high.x - low.x))
     }
+}
+
+/// A corner's plane through zero: its height at `offset`, then its slope.
+#[inline(always)]
+fn plane(random: Float3, offset: Float2) -> Float3 {
+    let slope = random.xy() * 2.0 - 1.0;
+    float3(dot(slope, offset), slope.x, slope.y)
 }

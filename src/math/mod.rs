@@ -11,7 +11,7 @@ macro_rules! parts {
                 let $part: usize = 0;
                 $value
             },
-            #[cfg(target_feature = "avx2")]
+            #[cfg(target_feature = "avx512bw")]
             {
                 let $part: usize = 1;
                 $value
@@ -49,10 +49,10 @@ pub use quad::*;
 pub use transcendental::*;
 pub use vector::*;
 
-/// How many vertices or pixels a shader handles in one call: 32 with AVX2 or AVX-512, and otherwise 16.
+/// How many vertices or pixels a shader handles in one call: 32 with AVX-512, and otherwise 16.
 ///
 /// Shaders wait on latency, so a value is several registers wide. Pixels do not depend on this number.
 pub const LANES: usize = PARTS * block::PIXELS;
 
 /// How many 16-lane parts make one value.
-pub(crate) const PARTS: usize = if cfg!(target_feature = "avx2") { 2 } else { 1 };
+pub(crate) const PARTS: usize = if cfg!(target_feature = "avx512bw") { 2 } else { 1 };

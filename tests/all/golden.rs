@@ -130,7 +130,7 @@ fn fingerprints_are_fixed_however_an_option_is_spelled() {
     desk.run("bless --golden long --set ambient=[1,0,0.50] --set time=2.0 --set image.view=normal", 0, "");
     assert_eq!(desk.read("short/a.png"), desk.read("long/a.png"));
     let texts: Vec<_> = record(&desk, "short/a.png").into_iter().map(|(_, text)| text).collect();
-    assert_eq!(texts[1..], ["ab5835b4320bb3e9", "b4ef9cbcff5bfd47", "cbf29ce484222325"]);
+    assert_eq!(texts[1..], ["ab5835b4320bb3e9", "3aa0285ec6603db6", "cbf29ce484222325"]);
 }
 
 #[test]

@@ -47,16 +47,17 @@ fn visit_all(scene: &mut Scene, suspects: &[usize], visit: &mut Visitor) {
             }
         }
     }
+    for &index in suspects {
+        let (name, material) = &mut scene.materials[index];
+        visit_material(material, &mut |key, values| visit(&format!("{key} of material `{name}`"), values));
+    }
+    // Last, so that one material's own smoothness is named where it fits as well.
     let mut factor = [1.0];
     visit("every specular exponent multiplied by", &mut factor);
     scene
         .materials
         .iter_mut()
         .for_each(|(_, material)| material.surface.smoothness += libm::log2(factor[0]) as f32 / 10.0);
-    for &index in suspects {
-        let (name, material) = &mut scene.materials[index];
-        visit_material(material, &mut |key, values| visit(&format!("{key} of material `{name}`"), values));
-    }
 }
 
 fn visit_material(material: &mut Material, visit: &mut Visitor) {
