@@ -1,7 +1,7 @@
 //! Whole commands, from start to finished file, and their peak memory.
 
 use crate::{Result, heading, root};
-use std::fmt::Write;
+use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -14,7 +14,7 @@ const COMMANDS: [&str; 17] = [
     "render showcase --size 3840x2160 -o large.png",
     "render showcase --size 3840x2160 -o large.exr",
     "render ocean --size 7680x4320 --set image.samples=4",
-    "render waves --size 1920x1080 --set object.0.mesh.cells=3163",
+    "render ROOT/benches/scenes/three-lights.toml --set object.0.mesh.cells=3163",
     "render ocean --size 1280x720 --frames 0..10 -o frames/ocean.png",
     "render ocean --size 1280x720 --frames 0..300 -o frames/ocean.png",
     "render ocean --size 640x360 --frames 0..300 -o ocean.gif",
@@ -30,7 +30,7 @@ const COMMANDS: [&str; 17] = [
 
 pub fn all(scratch: &Path) -> Result {
     for triangles in [200_000, 2_000_000] {
-        std::fs::write(scratch.join(format!("{triangles}.obj")), terrain(triangles)?)?;
+        write_terrain(triangles, &scratch.join(format!("{triangles}.obj")))?;
     }
     heading(&["Command", "Time", "Peak memory"]);
     for line in COMMANDS {
@@ -49,8 +49,8 @@ pub fn all(scratch: &Path) -> Result {
 }
 
 /// An OBJ with UVs and no normals.
-fn terrain(triangles: u32) -> Result<String> {
-    let (side, mut text) = ((triangles / 2).isqrt() + 1, String::new());
+fn write_terrain(triangles: u32, path: &Path) -> Result {
+    let (side, mut text) = ((triangles / 2).isqrt() + 1, BufWriter::new(std::fs::File::create(path)?));
     for (x, z) in (0..side * side)
         .map(|index| (f64::from(index % side) / f64::from(side), f64::from(index / side) / f64::from(side)))
     {
@@ -60,5 +60,5 @@ fn terrain(triangles: u32) -> Result<String> {
         let (b, c, d) = (a + side, a + side + 1, a + 1);
         writeln!(text, "f {a}/{a} {b}/{b} {c}/{c}\nf {a}/{a} {c}/{c} {d}/{d}")?;
     }
-    Ok(text)
+    Ok(text.flush()?)
 }

@@ -15,11 +15,12 @@ type Table = fn(&Path) -> Result;
 fn main() -> Result {
     let wanted = std::env::args().nth(1).filter(|word| !word.starts_with('-')).unwrap_or_default();
     let tables: [(&str, Table); 5] = [
+        // First, because a child's peak memory starts at its parent's.
+        ("commands", commands::all),
         ("frames", frames::sizes),
         ("threads", frames::threads),
         ("growth", frames::growth),
         ("your own shader", shader::beside_the_built_in),
-        ("commands", commands::all),
     ];
     let scratch = tempfile::tempdir()?;
     for (title, print) in tables.into_iter().filter(|(title, _)| title.contains(&wanted)) {

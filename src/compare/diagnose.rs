@@ -89,13 +89,7 @@ impl<'a, 'e> Diagnosis<'a, 'e> {
 
     fn pattern(&self, base: &Theory, reference: &Image, judgement: &Judgement) -> Result<Vec<Cause>> {
         let Some(scene) = &base.scene else { return Ok(Vec::new()) };
-        Ok(Vec::from_iter(patterns::recognise(
-            scene,
-            self.suspects.first().copied(),
-            reference,
-            &base.capture,
-            &judgement.excess,
-        )?))
+        Ok(Vec::from_iter(patterns::recognise(scene, reference, &base.capture, &judgement.excess)?))
     }
 
     fn error(&mut self, theory: &Theory) -> Result<u64> {

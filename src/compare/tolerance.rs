@@ -21,9 +21,12 @@ const FAR_BLOCKS: f64 = 0.0005;
 /// The share of pixels, and of blocks, that may be beyond their tolerance at all.
 const NEAR: f64 = 0.015;
 
+/// Which of the [`freedoms`] is that of anisotropic filters.
+const ANISOTROPIC: usize = 3;
+
 /// The ways in which a driver may differ from `rules`. Each is a list of extremes, and their effects add up.
 ///
-/// The first list moves vertices. The others are for textures, and the last of them for anisotropic filters.
+/// The first list moves vertices. The others are for textures.
 fn freedoms(rules: Rules) -> [Vec<Rules>; 4] {
     let step = 1.0 / (1 << rules.subpixel_bits) as f32;
     let corners = [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)];
@@ -39,7 +42,9 @@ fn freedoms(rules: Rules) -> [Vec<Rules>; 4] {
         corners.iter().map(shift).collect(),
         [0.125, -0.125].map(mip).into(),
         corners[..2].iter().map(texel).collect(),
-        [1.0, -1.0].map(|bias| Rules { anisotropic_bias: rules.anisotropic_bias + bias, ..rules }).into(),
+        [1.0, 2.0, -1.0]
+            .map(|bias| Rules { anisotropic_bias: rules.anisotropic_bias + bias, ..rules })
+            .into(),
     ]
 }
 
@@ -105,7 +110,12 @@ impl Judgement {
                     || points.measure(&moved, &mut point_reach),
                 );
             }
-            widened = point_reach.as_chunks::<4>().0.iter().filter(|reach| **reach != [0; 4]).count();
+            if kind == ANISOTROPIC {
+                // A vendor's kernel has another shape too, not only another size.
+                point_reach.iter_mut().for_each(|reach| *reach = reach.saturating_mul(2));
+                block_reach = spread(&block_reach, blocks.centre.width() as usize);
+                widened = point_reach.as_chunks::<4>().0.iter().filter(|reach| **reach != [0; 4]).count();
+            }
             blocks.widen(&block_reach);
             points.widen(&spread(&point_reach, capture.width() as usize));
         }

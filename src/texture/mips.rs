@@ -137,6 +137,8 @@ fn halve((width, height): (usize, usize), read_row: ReadRow) -> Unrounded {
     let columns: Vec<Vec<_>> = (0..new_width).map(|x| shares(x, width, new_width).collect()).collect();
     let mut texels = vec![[0.0; 4]; new_width * new_height];
     texels.par_chunks_mut(new_width).enumerate().for_each_init(Vec::new, |source, (y, row)| {
+        // Reading memory that was never written costs a second page fault, and stops the other threads.
+        row.fill([0.0; 4]);
         for (source_y, row_share) in shares(y, height, new_height) {
             read_row(source_y, source);
             for (texel, column) in row.iter_mut().zip(&columns) {

@@ -27,10 +27,8 @@ const OTHER_HASH: (&str, &str) = (
     "Use the integer hash in ports/, with the scene's seed. It is the same on every GPU.",
 );
 
-/// `suspect` is the material that has most of the error.
 pub fn recognise(
     scene: &Scene,
-    suspect: Option<usize>,
     reference: &Image,
     capture: &Image,
     excess: &GrayImage,
@@ -39,6 +37,14 @@ pub fn recognise(
         return Ok(Some(cause));
     }
     let shown = materials_shown(scene)?;
+    let mut tallies = vec![(0, 0); scene.materials.len()];
+    for (material, &excess) in
+        shown.iter().zip(excess.iter()).filter_map(|(material, excess)| Some(((*material)?, excess)))
+    {
+        tallies[material] = (tallies[material].0 + usize::from(excess > 0), tallies[material].1 + 1);
+    }
+    // The right pixels of a material that is right everywhere would say nothing of positive cells.
+    let is_suspect = |material: usize| tallies[material].0 * 100 > tallies[material].1;
     // A period would hide which cells are negative.
     let mut unwrapped = scene.clone();
     for (_, material) in &mut unwrapped.materials {
@@ -52,16 +58,18 @@ pub fn recognise(
             let numbers = [voronoi[index], bombing[index]].into_iter().zip(kinds);
             numbers.filter_map(|(number, counts)| number.filter(|_| counts)).reduce(f32::min)
         };
-        // The excess of each pixel that has cells, the lowest of its cells' numbers, and whether it is the suspect's.
+        // The excess of each pixel that has cells, the lowest of its cells' numbers, and whether it is a suspect's.
         let all = excess.iter().zip(&shown).enumerate();
         let points: Vec<_> = all
-            .filter_map(|(index, (&excess, &material))| Some((excess, lowest(index)?, material == suspect)))
+            .filter_map(|(index, (&excess, &material))| {
+                Some((excess, lowest(index)?, material.is_some_and(is_suspect)))
+            })
             .collect();
         let total: f64 = excess.iter().map(|&excess| f64::from(excess)).sum();
         let error_below = |limit: f32| {
             points.iter().filter(|point| point.1 < limit).map(|point| f64::from(point.0)).sum::<f64>() / total
         };
-        // How many of the suspect's pixels are on one side of zero, and the share of them that is wrong.
+        // How many of the suspects' pixels are on one side of zero, and the share of them that is wrong.
         let side = |negative: bool| {
             let own = points.iter().filter(|point| point.2 && (point.1 < 0.0) == negative);
             (own.clone().count(), own.clone().filter(|point| point.0 > 0).count() as f64 / own.count() as f64)

@@ -4,6 +4,7 @@ use super::Make::{Capture, Constant, Data, Delay, Text};
 use super::{Mistake, edits, textures};
 use goldrast::export::MipFormat::{Linear8, Srgb8};
 use goldrast::image::imageops;
+use goldrast::{Blend, Cull, Wrap};
 
 const MAPPED: &[&str] = &["yard", "shapes"];
 const BOMBED: &[&str] = &["yard", "bombing"];
@@ -84,6 +85,16 @@ pub const MISTAKES: &[Mistake] = &[
         ("textureSample", "anisotropic"),
         ("// ---- Inputs ----\n", include_str!("anisotropic.wgsl")),
     ])),
+
+    Mistake("albedo not decoded, with anisotropy", "not decoded", &["anisotropy"], Data(|it| textures::reinterpret(it, Srgb8, Linear8))),
+    Mistake("no anisotropy", "anisotropic filtering is off", &["anisotropy"], Data(|it| it.samplers.iter_mut().for_each(|it| it.anisotropy = 1))),
+    Mistake("every sampler repeats", "textures repeat", &["samplers"], Data(|it| it.samplers.iter_mut().for_each(|it| it.wrap = [Wrap::Repeat; 2]))),
+
+    // Alpha and state.
+    Mistake("no blending", "blending is off", &["blending", "model"], Data(|it| it.materials.iter_mut().for_each(|it| it.state.blend = Blend::Replace))),
+    Mistake("no discard", "not discarded", &["cutout"], Text(&[("alpha < alpha_cutoff", "false")])),
+    Mistake("one-sided", "two-sided", &["cutout"], Data(|it| it.materials.iter_mut().for_each(|it| it.state.cull = Cull::Back))),
+    Mistake("no MSAA", "antialiasing is off", &["cutout", "shapes"], Data(|it| it.samples = 1)),
 
     // Cells.
     Mistake("fmod in Voronoi", NEGATIVE, CELLS, Text(&[("= scrolled - corner;", "= scrolled % 1.0;")])),
