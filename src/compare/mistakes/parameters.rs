@@ -204,6 +204,7 @@ pub fn fit(
             }
         }
     }
+    fits.sort_by_key(|fit| (fit.error, fit.number));
     Ok(fits.iter().map(|fit| describe(fit, theory(fit.number, &fit.values))).collect())
 }
 
