@@ -25,7 +25,7 @@ pub struct Bake {
 impl Bake {
     pub fn run(self) -> Result<()> {
         if self.span.is_some_and(|span| !(span > 0.0 && span.is_finite())) {
-            return Err(Error::Invalid("--span must be above 0".to_owned()));
+            return Err(Error::Invalid("--span must be above 0 and below 1e38".to_owned()));
         }
         let mut scene = self.options.open(&self.scene)?;
         (scene.width, scene.height) = self.options.size.unwrap_or((1024, 1024));

@@ -1,4 +1,4 @@
-use super::options::SceneOptions;
+use super::options::{SceneOptions, named};
 use super::{Status, print};
 use goldrast::compare::{self, Comparison, Limits, read_capture};
 use goldrast::report::{self, Case};
@@ -25,10 +25,10 @@ pub struct Outputs {
     #[arg(long)]
     json: bool,
     /// Write a page with the pictures, a heat map and the causes
-    #[arg(long, value_name = "OUT.html")]
+    #[arg(long, value_name = "OUT.html", value_parser = named("html"))]
     report: Option<PathBuf>,
     /// Write the verdicts as JUnit XML
-    #[arg(long, value_name = "OUT.xml")]
+    #[arg(long, value_name = "OUT.xml", value_parser = named("xml"))]
     junit: Option<PathBuf>,
 }
 

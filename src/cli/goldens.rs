@@ -1,4 +1,4 @@
-use super::options::SceneOptions;
+use super::options::{SceneOptions, named};
 use super::{Status, print, warn};
 use goldrast::Result;
 use goldrast::golden::{Outcome, Suite, Verdict};
@@ -16,7 +16,7 @@ pub struct Goldens {
     #[arg(long)]
     json: bool,
     /// Write a page that shows each failure
-    #[arg(long, value_name = "OUT.html")]
+    #[arg(long, value_name = "OUT.html", value_parser = named("html"))]
     report: Option<PathBuf>,
     #[command(flatten)]
     options: SceneOptions,

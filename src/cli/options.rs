@@ -1,6 +1,6 @@
 //! The options that every command with a scene has.
 
-use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use goldrast::scene::Override;
 use goldrast::{Error, Result, Scene};
 use std::collections::BTreeMap;
@@ -31,6 +31,14 @@ pub struct SceneOptions {
 
 fn views() -> PossibleValuesParser {
     PossibleValuesParser::new(Scene::views().map(|(name, shows)| PossibleValue::new(name).help(shows)))
+}
+
+/// A path with this extension, so that a wrong one is refused before any work.
+pub fn named(extension: &'static str) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(move |path| match path.extension() {
+        Some(own) if own.eq_ignore_ascii_case(extension) => Ok(path),
+        _ => Err(format!("the name must end in .{extension}")),
+    })
 }
 
 fn parse_size(text: &str) -> std::result::Result<(u32, u32), &'static str> {

@@ -84,7 +84,7 @@ impl Comparison {
         let [red, green, blue, _] = self.capture[(0, 0)].0;
         let ran = (red, green, blue) != (0, 0, 0)
             && !self.causes.is_empty()
-            && !self.causes[0].name.starts_with("matches");
+            && !self.causes[0].name.contains("matches");
         self.causes.insert(if ran { 1 } else { 0 }, blank);
     }
 

@@ -14,7 +14,7 @@ use crate::{Image, Result, Rules, Scene};
 const FINALISTS: usize = 3;
 /// How much of the difference a named mistake must explain. A fitted parameter has more freedom, so more is asked.
 const ENOUGH: f32 = 0.7;
-const ENOUGH_IF_FITTED: f32 = 0.9;
+const ENOUGH_IF_FITTED: f32 = 0.95;
 /// Differences of this many codes do not count in the first look.
 const SLACK: u8 = 2;
 
@@ -144,7 +144,11 @@ impl<'a, 'e> Diagnosis<'a, 'e> {
 
 impl Finding {
     fn cause(&self, explains: f32) -> Cause {
-        Cause { name: self.mistake.name.clone(), fix: self.mistake.fix.clone(), explains }
+        let name = match self.mistake.name.strip_prefix("matches") {
+            Some(rest) if !self.matches => format!("nearly matches{rest}"),
+            _ => self.mistake.name.clone(),
+        };
+        Cause { name, fix: self.mistake.fix.clone(), explains }
     }
 }
 

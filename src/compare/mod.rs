@@ -66,6 +66,11 @@ pub struct Limits {
 
 /// Compares two plain images. Only mistakes in the capture can be named.
 pub fn images(reference: &Image, capture: &Image, limits: Limits) -> Result<Comparison> {
+    if let Some(most) = limits.max_flip.filter(|most| !(0.0..=1.0).contains(most)) {
+        return Err(Error::Invalid(format!(
+            "the limit on mean FLIP (max-flip) must be from 0 to 1, not {most}"
+        )));
+    }
     check_size(reference.dimensions(), capture)?;
     let beyond = pixels(reference)
         .iter()

@@ -42,7 +42,9 @@ impl Shared {
             return Some(shared);
         }
         // Cells that are not neighbours nearly always have others between them.
-        if (cell.x - first.x + 1).to_uint().max((cell.y - first.y + 1).to_uint()).gt(2).any() {
+        if MOST_CELLS == 1
+            || (cell.x - first.x + 1).to_uint().max((cell.y - first.y + 1).to_uint()).gt(2).any()
+        {
             return None;
         }
         let mut left = !(cell.x.eq(shared.cell.x) & cell.y.eq(shared.cell.y));

@@ -17,7 +17,8 @@ pub struct Wave {
     pub direction: Vec2,
     /// θ at the origin.
     pub phase: Phase,
-    /// Gerstner's pull towards the crests: `steepness / frequency · cos θ` along `direction`. Crests are
+    /// Gerstner's pull towards the crests: `steepness / frequency · cos θ` along `direction`, with the
+    /// sign of `amplitude`. Crests are
     /// sharp where the layers' steepnesses add up to 1, and fold over beyond.
     pub steepness: f32,
 }

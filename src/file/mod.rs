@@ -2,11 +2,13 @@
 
 mod encode;
 mod read;
+mod sources;
 mod write;
 
 use crate::{Error, Result};
 pub use encode::*;
 pub(crate) use read::*;
+pub(crate) use sources::Files;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 pub(crate) use write::*;
@@ -36,4 +38,9 @@ pub(crate) fn find(folder: &Path, extensions: &[&str]) -> Result<BTreeMap<String
 
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// Text without the byte order mark that some editors start it with.
+pub(crate) fn without_bom(text: &[u8]) -> &[u8] {
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
 }

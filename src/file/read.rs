@@ -9,7 +9,7 @@ use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 /// The longest side of an image that is decoded.
-const MAX_SIDE: u32 = 16_384;
+pub(crate) const MAX_SIDE: u32 = 16_384;
 
 pub(crate) fn read_image(path: &Path) -> Result<DynamicImage> {
     let reader = ImageReader::open(path).map_err(|cause| Error::file(path, cause))?;

@@ -6,7 +6,7 @@ use image::Rgba;
 use std::path::PathBuf;
 
 pub struct Golden {
-    path: PathBuf,
+    pub path: PathBuf,
     /// None if there is no such file.
     pixels: Option<Result<Image>>,
     /// Where a failure leaves the rendered image and the differences.

@@ -17,7 +17,7 @@ use crate::{Error, Image, Result, Scene, file};
 use judge::Golden;
 use rayon::prelude::*;
 use record::Record;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -156,9 +156,19 @@ impl Suite {
 
     /// Writes each golden that is missing, or differs in its pixels or in its record of what made it.
     ///
-    /// None is ever deleted.
+    /// None is ever deleted, and no file that a scene reads is replaced.
     pub fn bless(&self) -> Vec<Verdict> {
-        self.run(|golden, image, record| golden.bless(image, &record()))
+        let scenes = self.scenes.par_iter().flat_map(|(_, path)| Scene::open_with(path, &self.overrides));
+        let inputs: BTreeSet<_> = scenes
+            .flat_map_iter(|scene| Vec::from_iter(scene.files().iter().flat_map(|file| file.canonicalize())))
+            .collect();
+        self.run(|golden, image, record| match golden.path.canonicalize() {
+            Ok(path) if inputs.contains(&path) => Err(Error::file(
+                &golden.path,
+                "is a texture of a scene; keep goldens in a folder of their own",
+            )),
+            _ => golden.bless(image, &record()),
+        })
     }
 
     /// One of this suite's verdicts for a [report](crate::report), with the images that a failure left.

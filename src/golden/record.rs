@@ -91,8 +91,7 @@ impl Record {
 /// FNV-1a, blind to what editors and checkouts add: a byte order mark, and carriage returns.
 fn fingerprint(bytes: impl AsRef<[u8]>) -> String {
     let bytes = bytes.as_ref();
-    let bytes =
-        bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).iter().filter(|&&byte| byte != b'\r');
+    let bytes = crate::file::without_bom(bytes).iter().filter(|&&byte| byte != b'\r');
     let step = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     format!("{:016x}", bytes.fold(0xcbf2_9ce4_8422_2325, step))
 }

@@ -92,7 +92,7 @@ impl<S: Steps> Shader for Standard<'_, S> {
         if needs.uv || material.shaping_fields().next().is_some() {
             point.uv = vertex.uv();
         }
-        if material.vertex_colors {
+        if needs.color {
             point.color = vertex.color();
         }
         if needs.normal || material.moves_sideways() {
@@ -130,7 +130,7 @@ impl<S: Steps> Shader for Standard<'_, S> {
             "tangent_sign" => self.needs.tangent_sign,
             "bitangent" => self.needs.bitangent,
             "rest" => self.needs.rest,
-            "color" => self.material.vertex_colors,
+            "color" => self.needs.color,
             _ => self.needs.object,
         }
     }

@@ -28,7 +28,8 @@ impl Steps for Reference {}
 
 /// The steps of [`Standard`](super::Standard). Implement some to change them, and keep the rest.
 ///
-/// The shader is compiled for each implementation, so a step that is not replaced costs nothing.
+/// The shader is compiled for each implementation, so the steps are inlined. With your own, every varying is
+/// interpolated, since they may read any.
 pub trait Steps: Sync {
     /// The unit normal of vertices, in the world.
     #[inline(always)]

@@ -46,6 +46,7 @@ pub(super) struct Needs {
     /// Otherwise the displaced position serves, because only its x and z are read and they have not moved.
     pub rest: bool,
     pub object: bool,
+    pub color: bool,
 }
 
 impl Needs {
@@ -58,6 +59,7 @@ impl Needs {
         bitangent: true,
         rest: true,
         object: true,
+        color: true,
     };
 
     pub fn of(material: &Material) -> Self {
@@ -83,6 +85,7 @@ impl Needs {
             bitangent: tangent && material.normals == Normals::Mesh,
             rest: material.moves_sideways() && (analytic || lies_in(Space::World))
                 || shaping.iter().any(|field| field.space == Space::Uv || by_height(field)),
+            color: material.vertex_colors,
             object: lies_in(Space::Object) || analytic && material.waves_in_object_space,
         }
     }

@@ -1,15 +1,13 @@
 //! Models from OBJ and glTF files.
 
-mod files;
 mod gltf;
 mod obj;
 mod surface;
 
-use crate::file::has_extension;
+use crate::file::{Files, has_extension};
 use crate::material::Material;
 use crate::mesh::Bounds;
 use crate::{Error, Geometry, Result};
-pub(crate) use files::Files;
 use glam::DMat4;
 use rayon::prelude::*;
 use std::collections::BTreeSet;

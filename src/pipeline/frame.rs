@@ -6,8 +6,8 @@ use crate::mesh::{MAX_TRIANGLES, Mesh};
 use crate::{Error, Result};
 use glam::Vec4;
 
-/// The longest side that a picture may have.
-pub const MAX_IMAGE_SIDE: u32 = 16_384;
+/// The longest side that a picture may have: 16,384.
+pub const MAX_IMAGE_SIDE: u32 = crate::file::MAX_SIDE;
 
 /// A list of draws and the picture that they go into. It is as if triangles were drawn one by one, in order.
 pub struct Frame<'a> {

@@ -19,8 +19,8 @@ use std::path::Path;
 use std::sync::Arc;
 pub use stored::{MipFormat, Mips};
 
-/// The longest side that a texture may have.
-pub const MAX_TEXTURE_SIDE: u32 = 16_384;
+/// The longest side that a texture may have: 16,384.
+pub const MAX_TEXTURE_SIDE: u32 = crate::file::MAX_SIDE;
 
 /// What an image's colour codes mean. Alpha and floating-point images are always linear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -199,3 +199,11 @@ fn a_folder_of_scenes_gives_a_table_and_fails_on_a_missing_capture() {
     desk.run("render published-voronoi -o sine.png", 0, "");
     assert_eq!(desk.json("compare published-voronoi sine.png --json", 2)["verdict"], "unverifiable");
 }
+
+#[test]
+fn a_flip_limit_that_means_nothing_is_an_error() {
+    for most in [f64::NAN, -1.0, f64::INFINITY] {
+        let limits = compare::Limits { max_flip: Some(most), ..Default::default() };
+        assert!(compare::images(&picture(SEA), &picture(SEA), limits).is_err());
+    }
+}

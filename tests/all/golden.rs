@@ -149,3 +149,19 @@ fn what_a_killed_command_leaves_among_the_goldens_confuses_nothing() {
     assert_eq!((desk.list("golden").len(), desk.read("golden/a.gif")), (3, b"precious".to_vec()));
     desk.run("check", 0, "1 of 1 match");
 }
+
+#[test]
+fn bless_never_replaces_a_texture() {
+    let folder = tempfile::tempdir().unwrap();
+    let texture = std::fs::read(root().join("scenes/textures/grid.png")).unwrap();
+    std::fs::write(folder.path().join("a.png"), &texture).unwrap();
+    std::fs::write(folder.path().join("a.toml"), TINY).unwrap();
+    std::fs::write(
+        folder.path().join("b.toml"),
+        "image = { width = 4, height = 4 }\nmaterial.m.texture = 'a.png'",
+    )
+    .unwrap();
+    let verdicts = Suite::find(folder.path(), folder.path()).unwrap().bless();
+    assert!(verdicts[0].to_string().contains("is a texture of a scene") && verdicts[1].passed());
+    assert_eq!(std::fs::read(folder.path().join("a.png")).unwrap(), texture);
+}

@@ -4,7 +4,7 @@ use super::Trials;
 use crate::Image;
 use crate::compare::theory::{Theory, decode};
 use crate::math::srgb;
-use glam::vec2;
+use glam::{Vec3Swizzles, vec2};
 use image::imageops::{flip_horizontal_in_place, flip_vertical_in_place, rotate180_in_place};
 use std::sync::Arc;
 
@@ -73,6 +73,14 @@ pub fn try_all(trials: &mut Trials) {
             .base
             .with_scene(|scene| scene.background = scene.background.as_dvec3().map(srgb::decode).as_vec3());
         trials.theory(name, fix, darker.with(make));
+        // Nor is it swapped, when the shader swaps.
+        let (name, _, make) = SWAPS[0];
+        let swapped = trials.base.with_scene(|scene| scene.background = scene.background.zyx());
+        trials.theory(
+            name,
+            "Return red first from the shader: the target's format does any swapping.",
+            swapped.with(make),
+        );
     }
     for (size, name) in [(0.5, "half a pixel"), (1.0, "one pixel")] {
         for (x, y) in (-1..2)

@@ -43,6 +43,10 @@ pub fn try_all<'a>(base: &'a Theory, suspects: &[usize], attempt: &'a mut Attemp
         trials.scope = scope;
         textures::try_all(&mut trials);
         shader::try_all(&mut trials);
+        if scope.is_none() {
+            // After the shader's, since a normal that points away looks like a light that does.
+            spaces::lights(&mut trials);
+        }
         material::try_all(&mut trials);
     }
 }

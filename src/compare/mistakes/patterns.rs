@@ -4,7 +4,7 @@
 use super::material::{each_leaf, each_voronoi, layouts};
 use crate::compare::area::{difference, pixels};
 use crate::compare::{materials_shown, raw_view};
-use crate::material::{Layout, Source};
+use crate::material::{Layout, Source, Space};
 use crate::report::Cause;
 use crate::{Image, Result, Scene};
 use image::GrayImage;
@@ -52,10 +52,11 @@ pub fn recognise(
     }
     let voronoi = lower_cell_numbers(&unwrapped, "voronoi-cell", "f2")?;
     let bombing = lower_cell_numbers(&unwrapped, "bombing-cell", "bombing-weights")?;
-    // One hash or one floor often serves both.
-    for kinds in [[true, false], [false, true], [true, true]] {
+    let displacing = lower_displacing_cell_numbers(scene, &shown)?;
+    // One hash or one floor often serves several.
+    for kinds in [[true, false, false], [false, true, false], [false, false, true], [true; 3]] {
         let lowest = |index: usize| {
-            let numbers = [voronoi[index], bombing[index]].into_iter().zip(kinds);
+            let numbers = [voronoi[index], bombing[index], displacing[index]].into_iter().zip(kinds);
             numbers.filter_map(|(number, counts)| number.filter(|_| counts)).reduce(f32::min)
         };
         // The excess of each pixel that has cells, the lowest of its cells' numbers, and whether it is a suspect's.
@@ -93,7 +94,9 @@ pub fn recognise(
         {
             return cause(&[NEGATIVE], near_negative);
         }
-        if anywhere > CONFINED && is_another_pattern(scene, reference, capture, kinds)? {
+        if anywhere > CONFINED
+            && is_another_pattern(scene, reference, capture, [kinds[0] || kinds[2], kinds[1]])?
+        {
             // With no positive cell in sight, the two look the same.
             return if is_control {
                 cause(&[OTHER_HASH], anywhere)
@@ -112,6 +115,21 @@ fn lower_cell_numbers(scene: &Scene, cell_view: &str, presence_view: &str) -> Re
     Ok(both
         .map(|(cell, present)| (present[0] + present[1] + present[2] > 0.0).then(|| cell[0].min(cell[1])))
         .collect())
+}
+
+/// The same for Voronoi cells that displace across the world, which no view shows if others paint.
+fn lower_displacing_cell_numbers(scene: &Scene, shown: &[Option<usize>]) -> Result<Vec<Option<f32>>> {
+    let scales = scene.materials.iter().map(|(_, material)| {
+        let mut leaves = material.shaping_fields().flat_map(|field| field.leaves());
+        leaves
+            .find(|leaf| leaf.space == Space::World && matches!(leaf.source, Source::Voronoi(_)))
+            .map(|leaf| leaf.scale)
+    });
+    let scales: Vec<_> = scales.collect();
+    let lower = |(position, material): (&image::Rgba<f32>, &Option<usize>)| {
+        Some((glam::vec2(position[0], position[2]) * scales[(*material)?]?).floor().min_element())
+    };
+    Ok(raw_view(scene, "position")?.pixels().zip(shown).map(lower).collect())
 }
 
 /// An `f32` time is wrong by some of its last bits, and each driver's sine adds errors of its own. So the error

@@ -38,7 +38,6 @@ pub fn try_all(trials: &mut Trials) {
         blending(trials);
         camera(trials);
         transforms(trials);
-        lights(trials);
     }
 }
 
@@ -180,7 +179,10 @@ fn transforms(trials: &mut Trials) {
     );
 }
 
-fn lights(trials: &mut Trials) {
+pub fn lights(trials: &mut Trials) {
+    if trials.base.scene.is_none() {
+        return;
+    }
     let mut directions = |name, fix, change: &dyn Fn(Vec3, f32) -> Vec3| {
         scene(trials, name, fix, |scene| {
             for (light, &length) in scene.lights.iter_mut().zip(&scene.lengths.lights) {

@@ -148,10 +148,14 @@ impl Voronoi {
         let mut point = random.xy();
         if self.motion != 0.0 {
             // A blend of two places in the square, so that the point never leaves it.
-            point = mix(point, sin(point.yx() * TAU + self.motion_phase.radians()) * 0.5 + 0.5, self.motion);
+            point = mix(
+                point,
+                sin(point.yx() * TAU + self.motion_phase.radians()) * 0.5 + 0.5,
+                self.motion.clamp(0.0, 1.0),
+            );
         }
         if self.jitter != 1.0 {
-            point = (point - 0.5) * self.jitter + 0.5;
+            point = (point - 0.5) * self.jitter.clamp(0.0, 1.0) + 0.5;
         }
         point.extend(random.z)
     }

@@ -195,7 +195,7 @@ impl Voronoi {
             Metric::Manhattan => abs(offset).sum(),
             Metric::Chebyshev => abs(offset.x).greater(abs(offset.y)),
         };
-        distance + random * self.weight
+        distance + random * self.weight.clamp(0.0, 1.0)
     }
 
     #[inline(always)]

@@ -23,6 +23,9 @@ struct Elements<'a> {
     stride: usize,
 }
 
+/// The most elements of an accessor that has no bytes, since a tiny file could otherwise ask for any memory.
+const MOST_ZEROS: u64 = 1 << 22;
+
 impl<'a> Accessor<'a> {
     pub fn new(container: &'a Container, json: &json::Accessor) -> Parsed<Self> {
         let (kind, count) = (valid(&json.component_type, "componentType")?.0, json.count.0);
@@ -30,6 +33,9 @@ impl<'a> Accessor<'a> {
             return Err(format!(
                 "has {count} elements, which is past the limit of {MAX_TRIANGLES} triangles"
             ));
+        }
+        if json.buffer_view.is_none() && count > MOST_ZEROS {
+            return Err(format!("has {count} elements and no buffer view; the limit is then {MOST_ZEROS}"));
         }
         let width = valid(&json.type_, "type")?.multiplicity();
         let (size, start) = (kind.size() * width, json.byte_offset.map_or(0, |offset| offset.0));

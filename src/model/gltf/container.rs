@@ -6,14 +6,17 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use gltf::json::root::Get;
 use gltf::json::{Index, Root, buffer::View};
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// The extensions that are drawn as they say.
 pub const EXTENSIONS: [&str; 3] = ["KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"];
 
 pub struct Container<'a> {
     pub root: Root,
-    buffers: Vec<Cow<'a, [u8]>>,
+    /// Those with the same URI share their bytes.
+    buffers: Vec<Arc<Cow<'a, [u8]>>>,
     folder: &'a Path,
     files: &'a Files,
 }
@@ -30,7 +33,7 @@ struct Header {
 impl<'a> Container<'a> {
     pub fn open(bytes: &'a [u8], folder: &'a Path, files: &'a Files) -> Parsed<Self> {
         let (json, mut binary) = split(bytes)?;
-        let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&json);
+        let json = crate::file::without_bom(&json);
         let Header { asset, extensions_required } = parse(json)?;
         if !asset.version.starts_with("2.") {
             return Err(format!("is glTF {:.20}, and only 2 is read", asset.version));
@@ -39,19 +42,22 @@ impl<'a> Container<'a> {
             return Err(format!("requires the extension {name}, which is not supported; export it without"));
         }
         let mut container = Self { root: parse(json)?, buffers: Vec::new(), folder, files };
+        let mut fetched = BTreeMap::new();
         for (index, buffer) in container.root.buffers.iter().enumerate() {
-            let bytes = match &buffer.uri {
-                Some(uri) => container.fetch(uri),
-                None => {
+            if !fetched.contains_key(&buffer.uri) {
+                let chunk = || {
                     binary.take().map(|bytes| (bytes, "the binary chunk".into())).ok_or("has no uri".into())
-                }
-            };
-            let (bytes, name) = bytes.map_err(|cause| format!("buffer {index}: {cause}"))?;
+                };
+                let bytes = buffer.uri.as_ref().map_or_else(chunk, |uri| container.fetch(uri));
+                let (bytes, name) = bytes.map_err(|cause| format!("buffer {index}: {cause}"))?;
+                fetched.insert(&buffer.uri, (Arc::new(bytes), name));
+            }
+            let (bytes, name) = &fetched[&buffer.uri];
             let (name, has, needs) = (name.display(), bytes.len() as u64, buffer.byte_length.0);
             if has < needs {
                 return Err(format!("buffer {index}: {name} is truncated: it has {has} of {needs} bytes"));
             }
-            container.buffers.push(bytes);
+            container.buffers.push(bytes.clone());
         }
         Ok(container)
     }

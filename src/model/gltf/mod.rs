@@ -32,6 +32,11 @@ pub fn import(bytes: &[u8], folder: &Path, files: &Files, reading: Reading) -> P
     model.ignore(
         root.extensions_used.iter().map(|name| (!EXTENSIONS.contains(&name.as_str()), name.as_str())),
     );
+    // Each gets its own list of sparse indices, however many share one in the file.
+    let replaced = root.accessors.iter().flat_map(|json| &json.sparse).map(|sparse| sparse.count.0);
+    if replaced.fold(0, u64::saturating_add) > 3 * MAX_TRIANGLES as u64 {
+        return Err(format!("its sparse accessors are past the limit of {MAX_TRIANGLES} triangles"));
+    }
     let accessors: Vec<_> = root.accessors.iter().map(|json| Accessor::new(&container, json)).collect();
     let meshes = nodes::place_meshes(&container, &mut model)?;
     let primitives = primitives(&container, &accessors, &meshes, &mut model)?;

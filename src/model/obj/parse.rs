@@ -66,17 +66,24 @@ impl Obj {
             Ok(())
         })?;
         obj.faces.iter().try_for_each(|face| obj.check(face))?;
+        obj.decode_colors();
         Ok(obj)
+    }
+
+    /// Scanners write sRGB, some of them as bytes. Only the whole file tells which. Infinity stands for white.
+    fn decode_colors(&mut self) {
+        let is_bytes = self.colors.iter().any(|color| color.is_finite() && color.max_element() > 1.5);
+        let linear = |code: f32| {
+            srgb::decode(f64::from(code / if is_bytes { 255.0 } else { 1.0 }).clamp(0.0, 1.0)) as f32
+        };
+        self.colors.iter_mut().for_each(|color| *color = color.truncate().map(linear).extend(1.0));
     }
 
     fn add_position(&mut self, text: &str) -> Parsed<()> {
         let ([x, y, z, color @ ..], count) = numbers::<6>(text, 3)?;
         if count == 6 {
-            // Scanners write sRGB, some of them as bytes.
-            let white = if color.iter().any(|&channel| channel > 1.5) { 255.0 } else { 1.0 };
-            let linear = color.map(|channel| srgb::decode((channel / white).clamp(0.0, 1.0)) as f32);
-            self.colors.resize(self.positions.len(), Vec4::ONE);
-            self.colors.push(Vec3::from(linear).extend(1.0));
+            self.colors.resize(self.positions.len(), Vec4::INFINITY);
+            self.colors.push(DVec3::from(color).as_vec3().min(Vec3::splat(255.0)).extend(1.0));
         }
         self.positions.push(DVec3::new(x, y, z));
         Ok(())
@@ -132,7 +139,7 @@ fn index(word: &str, count: usize) -> Parsed<u32> {
 
 fn normal(text: &str) -> Parsed<Vec3> {
     // Exporters write NaN at degenerate faces, and a generated normal does as well there.
-    if words(text).any(|word| word.contains(['n', 'N'])) {
+    if words(text).any(|word| word.contains(['n', 'N'])) || text.contains(".#") {
         return Ok(Vec3::ZERO);
     }
     Ok(DVec3::from(numbers(text, 3)?.0).normalize_or_zero().as_vec3())

@@ -11,7 +11,7 @@ pub fn each_statement(
     if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = bytes {
         return Err("is UTF-16; save it as UTF-8".to_owned());
     }
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let bytes = crate::file::without_bom(bytes);
     let ending = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
     let mut lines = (1..).zip(bytes.split(|&byte| byte == ending).map(|line| decode(line.trim_ascii())));
     while let Some((number, mut line)) = lines.next() {

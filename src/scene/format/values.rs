@@ -17,7 +17,7 @@ macro_rules! value {
         impl<'de $($(, const $parameter: u32)+)?> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let (value, parse): (_, fn(&Value) -> Option<Self>) = (Value::deserialize(deserializer)?, $parse);
-                parse(&value).ok_or_else(|| D::Error::custom(format!("must be {}, not {:.60}", $expected, value.to_string())))
+                parse(&value).ok_or_else(|| D::Error::custom(format!("must be {}, not {:.60}", $expected, shown(&value))))
             }
         }
 
@@ -37,6 +37,14 @@ macro_rules! value {
             }
         }
     };
+}
+
+/// TOML would write 1e300 with all its zeros.
+fn shown(value: &Value) -> String {
+    value
+        .as_float()
+        .filter(|number| number.is_finite())
+        .map_or_else(|| value.to_string(), |number| format!("{number:?}"))
 }
 
 fn number(value: &Value) -> Option<f64> {

@@ -1,6 +1,7 @@
 //! Where a scene's files come from.
 
-use crate::model::{Files, Model, Reading};
+use crate::file::Files;
+use crate::model::{Model, Reading};
 use crate::scene::{Scene, built_in, decode_text};
 use crate::{ColorSpace, Error, Result, Texture, file};
 use std::path::{Path, PathBuf};
@@ -83,7 +84,7 @@ impl Folder {
         } else if self.shared.pictures.fetch_add(1, Ordering::Relaxed) >= MOST_PICTURES {
             return Err(Error::file(
                 path,
-                format!("a scene may take at most {MOST_PICTURES} textures from scenes"),
+                format!("a scene may take at most {MOST_PICTURES} textures from scenes, counting each use"),
             ));
         }
         let folder = Self {

@@ -7,6 +7,16 @@ use glam::{DMat4, Vec3};
 use rayon::prelude::*;
 use std::collections::HashMap;
 
+/// A level of detail, with what it inherits filled in.
+#[derive(Clone)]
+pub struct Detail<'a, 'k> {
+    pub distance: f64,
+    pub mesh: &'a format::Mesh,
+    pub mesh_key: Key<'k>,
+    /// The number and the table of a material of the scene's.
+    pub material: Option<(usize, &'a format::material::Material)>,
+}
+
 /// Everything that decides a mesh.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Recipe {

@@ -1,6 +1,6 @@
 //! The model files of a scene: each is read once, and its materials join the scene's.
 
-use super::objects::Detail;
+use super::meshes::Detail;
 use super::{Folder, format};
 use crate::material::Material;
 use crate::mesh::Bounds;

@@ -3,7 +3,7 @@
 //! The scene gets one [`Object`] for each part of a model.
 
 use super::format::values::{Scale3, Triple};
-use super::meshes::{Recipe, Recipes};
+use super::meshes::{Detail, Recipe, Recipes};
 use super::models::Models;
 use super::{Folder, Key, euler, format, unknown};
 use crate::material::{Material, Transform};
@@ -11,16 +11,6 @@ use crate::model::MAX_INSTANCES;
 use crate::scene::{Level, Object};
 use crate::{MAX_TRIANGLES, Mesh, Result};
 use glam::{DMat3, DMat4, DVec3, UVec3};
-
-/// A level of detail, with what it inherits filled in.
-#[derive(Clone)]
-pub struct Detail<'a, 'k> {
-    distance: f64,
-    pub mesh: &'a format::Mesh,
-    pub mesh_key: Key<'k>,
-    /// The number and the table of a material of the scene's.
-    pub material: Option<(usize, &'a format::material::Material)>,
-}
 
 /// One mesh of a level of detail.
 struct Piece {
@@ -43,14 +33,25 @@ pub struct Layout<'a> {
     models: Models,
     /// In a frame, if every copy shows its most detailed level.
     drawn_triangles: usize,
+    /// How many parts of models have a mesh for each of their places.
+    baked: usize,
 }
 
 impl<'a> Layout<'a> {
     pub fn new(file: &'a format::Scene, root: &Key, folder: &'a Folder) -> Result<Self> {
         let (objects, transforms, recipes, models) = Default::default();
         let materials = file.material.iter().collect();
-        let mut layout =
-            Self { file, folder, materials, objects, transforms, recipes, models, drawn_triangles: 0 };
+        let mut layout = Self {
+            file,
+            folder,
+            materials,
+            objects,
+            transforms,
+            recipes,
+            models,
+            drawn_triangles: 0,
+            baked: 0,
+        };
         for (index, object) in file.object.iter().enumerate() {
             layout.add(object, &root.at("object").at(index))?;
         }
@@ -80,7 +81,8 @@ impl<'a> Layout<'a> {
 
     fn add(&mut self, object: &'a format::Object, key: &Key) -> Result<()> {
         let details = self.details(object, key)?;
-        let blamed = key.at(["grid", "instances"].into_iter().find(|name| key.has(name)).unwrap_or("mesh"));
+        let blamed =
+            key.at(["grid", "instances", "lod"].into_iter().find(|name| key.has(name)).unwrap_or("mesh"));
         let past =
             |limit: usize, what| blamed.error(format!("takes the scene past its limit of {limit} {what}"));
         let counts = object.grid.iter().flat_map(|grid| grid.count).map(|count| count.0 as usize);
@@ -178,6 +180,13 @@ impl<'a> Layout<'a> {
             };
             let places = part.transforms.iter().map(|&place| fit * place);
             if bake {
+                self.baked += part.transforms.len();
+                if self.baked > MAX_INSTANCES as usize {
+                    let cause = format!(
+                        "takes the scene's levels of detail past their limit of {MAX_INSTANCES} parts"
+                    );
+                    return Err(detail.mesh_key.error(cause));
+                }
                 pieces.extend(places.map(|place| piece(Some(place.to_cols_array().map(f64::to_bits)), None)));
             } else {
                 pieces.push(piece(None, Some(places.map(|place| mirror * place * mirror).collect())));

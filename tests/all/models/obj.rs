@@ -120,6 +120,16 @@ fn vertex_colours_are_srgb() {
 }
 
 #[test]
+fn dark_colours_among_bytes_stay_dark() {
+    let desk = Desk::new();
+    desk.write(
+        "a.obj",
+        &(SQUARE.replacen(" 0\n", " 0 1 1 1\n", 4) + "v 0 0 0 255 0 0\nvn 1.#QNAN0 -1.#IND00 0\n" + FACE),
+    );
+    assert_eq!(quarters(&front(&desk, "a.obj")), [Vec3::ZERO; 4]);
+}
+
+#[test]
 fn each_mistake_names_its_file_and_its_line() {
     let desk = Desk::new();
     desk.write("missing.mtl", "newmtl m\nmap_Kd absent.png");
