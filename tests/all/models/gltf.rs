@@ -195,12 +195,17 @@ fn each_mistake_names_its_file_and_its_place() {
     ] {
         assert_refused(&desk(&[change]), "a.gltf", expected);
     }
-    let twice = desk(&[
-        ("/accessors", zeros(180_000_000)),
-        ("/meshes/0/primitives", json!([{ "attributes": { "POSITION": 0 } }])),
-        ("/nodes", json!([{ "mesh": 0, "children": [1] }, { "mesh": 0 }])),
-    ]);
-    assert_refused(&twice, "a.gltf", "past its limit of 100000000 triangles");
+    let placed = |count, places: usize| {
+        let mut nodes = vec![json!({ "mesh": 0 }); places];
+        nodes[0]["children"] = (1..places).collect();
+        desk(&[
+            ("/accessors", zeros(count)),
+            ("/meshes/0/primitives", json!([{ "attributes": { "POSITION": 0 } }])),
+            ("/nodes", nodes.into()),
+        ])
+    };
+    assert_refused(&placed(3_000_000, 101), "a.gltf", "past its limit of 100000000 triangles");
+    assert_refused(&placed(180_000_000, 2), "a.gltf", "has 180000000 elements and no buffer view");
 }
 
 #[cfg(unix)]
