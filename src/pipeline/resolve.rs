@@ -59,14 +59,14 @@ impl Channel for f32 {
 }
 
 /// The part of the image that one tile covers.
-pub struct Window<'a, C> {
+pub struct Window<'w, 'a, C> {
     /// In the viewport's pixels.
     pub origin: UVec2,
     /// In the viewport's order.
-    rows: Vec<&'a mut [[C; 4]]>,
+    rows: &'w mut [&'a mut [[C; 4]]],
 }
 
-impl<C: Channel> Window<'_, C> {
+impl<C: Channel> Window<'_, '_, C> {
     /// Cuts an image into windows, and hands them to `draw` in parallel.
     pub fn for_each(pixels: &mut [[C; 4]], viewport: &Viewport, draw: impl Fn(Window<C>) + Sync) {
         let (width, side) =
@@ -80,11 +80,13 @@ impl<C: Channel> Window<'_, C> {
             if viewport.y_up {
                 rows.reverse();
             }
-            let windows = (0..viewport.tiles.x).map(|x| Window {
-                origin: UVec2::new(x, y as u32) * TILE_SIDE as u32,
-                rows: rows.iter_mut().map(|row| row.next().unwrap_or_default()).collect(),
+            let mut pieces = Vec::with_capacity(rows.len() * viewport.tiles.x as usize);
+            for _ in 0..viewport.tiles.x {
+                pieces.extend(rows.iter_mut().map(|row| row.next().unwrap_or_default()));
+            }
+            pieces.par_chunks_mut(rows.len()).enumerate().with_max_len(2).for_each(|(x, rows)| {
+                draw(Window { origin: UVec2::new(x as u32, y as u32) * TILE_SIDE as u32, rows })
             });
-            windows.collect::<Vec<_>>().into_par_iter().with_max_len(2).for_each(&draw);
         });
     }
 

@@ -59,9 +59,14 @@ struct Level {
 enum Texels {
     /// 8-bit images, as linear RGBA in units of 1/[`FIXED_ONE`]: one load fetches two texels.
     Fixed(Vec<[u16; 4]>),
-    /// The same for red and green alone, each with the texel above it: one load fetches all four of a filter.
-    Pairs(Vec<[[u16; 2]; 2]>),
+    /// The 8-bit codes of red and of green, each with that of the texel above: one load fetches a whole filter.
+    Pairs(Vec<[[u8; 2]; 2]>),
     Float(Vec<Row>),
+}
+
+/// What [`Texels::Fixed`] would hold for one of [`Texels::Pairs`].
+fn widened([[red, _], [green, _]]: [[u8; 2]; 2]) -> [u16; 4] {
+    [red, green, 0, u8::MAX].map(|code| u16::from(code) * 128)
 }
 
 /// 255·128, so that linear 8-bit codes are exact and differences fit 16 signed bits.
@@ -92,11 +97,14 @@ impl Texture {
         let fixed = |value: f64| (value * f64::from(FIXED_ONE) + 0.5) as u16;
         let texels = match (source.is_8_bit(), space) {
             (true, ColorSpace::RedGreen) => {
-                let mut texels = fill(&source, &levels, count, |[r, g, ..]| [[fixed(r), fixed(g)]; 2]);
+                let code = |value: f64| [(value * 255.0 + 0.5) as u8; 2];
+                // A load takes four texels, of which the last two are not used.
+                let mut texels = fill(&source, &levels, count + 2, |[r, g, ..]| [code(r), code(g)]);
                 for level in &levels {
                     let (start, stride) = (level.start as usize, level.stride as usize);
                     for index in start..start + stride * (level.height as usize + 1) {
-                        texels[index][1] = texels[index + stride][0];
+                        let [[red, _], [green, _]] = texels[index + stride];
+                        (texels[index][0][1], texels[index][1][1]) = (red, green);
                     }
                 }
                 Texels::Pairs(texels)

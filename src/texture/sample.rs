@@ -40,21 +40,9 @@ impl Texture {
 
 #[inline(never)]
 fn filter<T: Texel>(texels: &[T], at: &Located) -> T::Lanes {
-    prefetch_around(texels, &at.finer);
     let finer = T::bilinear(texels, &at.finer);
     let Some((coarser, weight)) = &at.coarser else { return finer };
     T::mix(finer, T::bilinear(texels, coarser), *weight)
-}
-
-/// Asks for texels near those of two lanes, since later batches of the tile will most likely read them.
-#[inline(always)]
-fn prefetch_around<T>(texels: &[T], Footprint { rows: [lower, upper], .. }: &Footprint) {
-    let (across, up) = (16usize, 8 * upper.lane(0).wrapping_sub(lower.lane(0)) as usize);
-    for lane in [0, LANES - 1] {
-        for step in [across, across.wrapping_neg(), up, up.wrapping_neg()] {
-            rows::prefetch(texels, (lower.lane(lane) as usize).wrapping_add(step));
-        }
-    }
 }
 
 trait Texel: Sized {
@@ -66,13 +54,16 @@ trait Texel: Sized {
     fn mix(a: Self::Lanes, b: Self::Lanes, weight: Uint) -> Self::Lanes;
 }
 
-impl Texel for [[u16; 2]; 2] {
+impl Texel for [[u8; 2]; 2] {
     type Lanes = Uint;
 
     #[inline(always)]
     fn bilinear(texels: &[Self], at: &Footprint) -> Uint {
-        let [left, above_left, right, above_right]: [Uint; 4] = cast(rows::gather(texels, at.rows[0]));
-        Self::mix(Self::mix(left, right, at.right), Self::mix(above_left, above_right, at.right), at.up)
+        let [left, right, ..]: [Uint; 4] = cast(rows::gather(texels, at.rows[0]));
+        // Each code times 128, in a half of its own.
+        const CODES: u32 = 0x7f80_7f80;
+        let lower = Self::mix(left << 7 & CODES, right << 7 & CODES, at.right);
+        Self::mix(lower, Self::mix(left >> 1 & CODES, right >> 1 & CODES, at.right), at.up)
     }
 
     #[inline(always)]
@@ -94,7 +85,7 @@ impl Texel for [u16; 4] {
 
     #[inline(always)]
     fn mix(a: [Uint; 2], b: [Uint; 2], weight: Uint) -> [Uint; 2] {
-        let mix = <[[u16; 2]; 2]>::mix;
+        let mix = <[[u8; 2]; 2]>::mix;
         [mix(a[0], b[0], weight), mix(a[1], b[1], weight)]
     }
 }

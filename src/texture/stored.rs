@@ -1,6 +1,6 @@
 //! Reads a texture's mip levels back, as a GPU would store them.
 
-use super::{ColorSpace, FIXED_ONE, Texels, Texture};
+use super::{ColorSpace, FIXED_ONE, Texels, Texture, widened};
 use crate::math::srgb;
 
 /// A texture's mip levels, ready to upload.
@@ -53,8 +53,7 @@ impl Texture {
         let (format, bytes) = match &*self.texels {
             Texels::Fixed(texels) => (format, indices.flat_map(|index| encode(texels[index])).collect()),
             Texels::Pairs(texels) => {
-                let whole = |[r, g]: [u16; 2]| encode([r, g, 0, FIXED_ONE as u16]);
-                (format, indices.flat_map(|index| whole(texels[index][0])).collect())
+                (format, indices.flat_map(|index| encode(widened(texels[index]))).collect())
             }
             Texels::Float(texels) => (
                 MipFormat::Float32,
