@@ -2,12 +2,16 @@
 
 use super::{Bombing, Method, Tap};
 use crate::effects::hash::{self, Cell};
-use crate::effects::shared::{SLOTS, Shared};
+use crate::effects::shared::{Last, SLOTS, Shared, Table};
 use crate::math::*;
 use glam::Vec2;
 use std::f32::consts::TAU;
 
 const SQRT_3: f32 = 1.732_050_8;
+
+thread_local! {
+    static LAST: Last = const { Last::new() };
+}
 
 /// The taps at one position.
 pub trait Taps {
@@ -40,7 +44,7 @@ pub struct HexTaps<'a> {
     upper: Bool,
     weights: [Float; 3],
     /// The placements of the rhombus's four corners, if all lanes are in the same one.
-    table: Option<Float4>,
+    table: Option<Table>,
 }
 
 impl<'a> HexTaps<'a> {
@@ -48,8 +52,9 @@ impl<'a> HexTaps<'a> {
     pub fn new(bombing: &'a Bombing, p: Float2, sharpness: u32) -> Self {
         let (base, f) = Cell::holding(float2(p.x - p.y * (1.0 / SQRT_3), p.y * (2.0 / SQRT_3)));
         let (first, is_uniform) = Shared::first(base);
-        let corners = first + corner_step(Int::lane_numbers());
-        let table = if is_uniform { Some(bombing.placement(hash::pcg(corners, 0))) } else { None };
+        let corners = |cell| bombing.placement(hash::pcg(cell + corner_step(Int::lane_numbers()), 0));
+        let table =
+            if is_uniform { Some(Last::table(&LAST, first, bombing.recipe(), corners)) } else { None };
         let upper = (f.x + f.y).ge(1.0);
         let up = select(upper, 1.0, 0.0);
         let nearness = abs(float3(1.0 - f.x - f.y, up - f.x, up - f.y));
@@ -83,7 +88,7 @@ impl Taps for HexTaps<'_> {
         let (below, above) = (index, 3 - index);
         let cell = self.base + corner_step(select(self.upper, Int::splat(above as i32), below as i32));
         let placement = match &self.table {
-            Some(table) => select(self.upper, table.lane(above), table.lane(below)),
+            Some(table) => select(self.upper, table.get(above), table.get(below)),
             None => self.bombing.placement(hash::pcg(cell, 0)),
         };
         let skewed = cell.corner();
@@ -98,21 +103,32 @@ pub struct CellTaps<'a> {
     count: usize,
     cell: Cell,
     local: Float2,
-    /// The placement of each tap of each cell, if there are few.
-    table: Option<(Shared, Float4)>,
+    placements: Placements,
+}
+
+#[allow(clippy::large_enum_variant, reason = "it lives on the stack for one batch")]
+enum Placements {
+    OneCell(Table),
+    FewCells(Shared, Float4),
+    EachLane,
 }
 
 impl<'a> CellTaps<'a> {
     #[inline(always)]
     pub fn new(bombing: &'a Bombing, p: Float2, count: usize) -> Self {
         let (cell, local) = Cell::holding(p);
-        let table = match Shared::new(cell) {
-            Some(shared) if count <= SLOTS => {
-                Some((shared, bombing.cell_placement(shared.cell, Shared::slots())))
-            }
-            _ => None,
+        let (first, is_uniform) = Shared::first(cell);
+        let all_taps = |cell| bombing.cell_placement(cell, Shared::slots());
+        let placements = if count > SLOTS {
+            Placements::EachLane
+        } else if is_uniform {
+            Placements::OneCell(Last::table(&LAST, first, bombing.recipe(), all_taps))
+        } else if let Some(shared) = Shared::new(cell) {
+            Placements::FewCells(shared, all_taps(shared.cell))
+        } else {
+            Placements::EachLane
         };
-        Self { bombing, count, cell, local, table }
+        Self { bombing, count, cell, local, placements }
     }
 }
 
@@ -124,11 +140,12 @@ impl Taps for CellTaps<'_> {
 
     #[inline(always)]
     fn tap(&self, index: usize) -> Tap {
-        let placement = match &self.table {
-            Some((shared, Float4 { x, y, z, w })) => {
+        let placement = match &self.placements {
+            Placements::OneCell(table) => table.get(index).into(),
+            Placements::FewCells(shared, Float4 { x, y, z, w }) => {
                 float4(shared.get(x, index), shared.get(y, index), shared.get(z, index), shared.get(w, index))
             }
-            None => self.bombing.cell_placement(self.cell, Int::splat(index as i32)),
+            Placements::EachLane => self.bombing.cell_placement(self.cell, Int::splat(index as i32)),
         };
         let from_centre = rotate(self.local * self.bombing.tiling - 0.5 + placement.xy(), placement.zw());
         let weight = match self.bombing.method {
@@ -140,6 +157,16 @@ impl Taps for CellTaps<'_> {
 }
 
 impl Bombing {
+    /// All that placements depend on, apart from their cell.
+    #[inline(always)]
+    fn recipe(&self) -> [u32; 3] {
+        let kind = match self.method {
+            Method::Hex { .. } => 2,
+            Method::Cell { sine_hash, .. } => sine_hash.into(),
+        };
+        [kind, self.offset.to_bits(), self.rotation.to_bits()]
+    }
+
     /// A tap's shift in x and y, and the cosine and sine of its angle in z and w.
     #[inline(always)]
     fn placement(&self, random: Float3) -> Float4 {

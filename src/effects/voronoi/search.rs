@@ -2,12 +2,16 @@
 
 use super::{Metric, Search, Site, Voronoi};
 use crate::effects::hash::Cell;
-use crate::effects::shared::Shared;
+use crate::effects::shared::{Last, Shared};
 use crate::math::*;
 use glam::IVec2;
 
 /// No point further than this many squares is among the nearest three, or borders on the nearest.
 const FURTHEST_RING: i32 = 5;
+
+thread_local! {
+    static LAST: Last = const { Last::new() };
+}
 
 /// A position, as the square where a search starts and the offset from that square's corner.
 #[derive(Clone, Copy)]
@@ -208,12 +212,14 @@ impl Voronoi {
     fn collect<C: Collector>(&self, start: Start, collector: C) -> C {
         let (first, is_uniform) = Shared::first(start.cell);
         let collector = if is_uniform && self.is_plain() && self.is_usual() {
-            let table = self.plain_feature(first + neighbours());
+            let table = Last::table(&LAST, first, [self.seed, 0, 0], |cell| {
+                self.plain_feature(cell + neighbours()).extend(0.0)
+            });
             collect_nine(
                 start,
                 collector,
                 #[inline(always)]
-                |slot, _| table.lane(slot).into(),
+                |slot, _| table.get(slot).truncate().into(),
             )
         } else {
             self.collect_mixed(start.apart(), collector.apart()).apart()
