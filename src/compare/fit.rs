@@ -23,14 +23,16 @@ pub fn rules(draw: &mut Draw, capture: &Image, area: &Area) -> Result<Rules> {
         Result::Ok(())
     };
     improve(&|rules| rules)?;
+    improve(&|rules| Rules { snap_in_vertex_stage: true, ..rules })?;
     for (subpixel_bits, snap_before_clipping) in [(4, true), (4, false), (8, true), (6, false)] {
-        improve(&|rules| Rules { subpixel_bits, snap_before_clipping, ..rules })?;
+        improve(&|rules| Rules { subpixel_bits, snap_before_clipping, snap_in_vertex_stage: false, ..rules })?;
     }
     // A vertex that lies near half-way between two coarse steps may snap to either.
     for nudge in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
         improve(&|rules| Rules {
             subpixel_bits: 4,
             snap_before_clipping: true,
+            snap_in_vertex_stage: false,
             shift: nudge / 400.0,
             ..rules
         })?;

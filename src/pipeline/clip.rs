@@ -78,10 +78,14 @@ impl Polygon {
             dvec4(0.0, 1.0, 0.0, band.y),
             dvec4(0.0, -1.0, 0.0, band.y),
         ];
-        let triangle = (0..3).map(|i| Corner { position: positions[i].as_dvec4(), weights: DVec3::AXES[i] });
+        let positions = positions.map(|position| {
+            let snaps = viewport.snap_in_vertex_stage && position.z >= 0.0 && position.w > 0.0;
+            if snaps { viewport.snapped(position.as_dvec4()) } else { position.as_dvec4() }
+        });
+        let triangle = (0..3).map(|i| Corner { position: positions[i], weights: DVec3::AXES[i] });
         let mut corners = planes.into_iter().fold(triangle.collect(), cut);
         if viewport.snap_before_clipping {
-            let snapped = positions.map(|position| viewport.snapped(position.as_dvec4()));
+            let snapped = positions.map(|position| viewport.snapped(position));
             corners.iter_mut().for_each(|corner| *corner = corner.onto(snapped).unwrap_or(*corner));
         }
         let visible = corners.iter().all(|corner| corner.position.w as f32 > 0.0);

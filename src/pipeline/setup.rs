@@ -26,6 +26,7 @@ pub struct Viewport {
     pub samples: Samples,
     pub y_up: bool,
     pub snap_before_clipping: bool,
+    pub snap_in_vertex_stage: bool,
     /// The largest |x/w| and |y/w| that need no clipping: powers of two, so that the test is exact.
     pub guard_band: Vec2,
     steps_per_unit: Vec2,
@@ -47,6 +48,7 @@ impl Viewport {
             depth_shift: frame.rules.depth_shift * Vec2::new(1.0, if y_up { -1.0 } else { 1.0 }),
             y_up,
             snap_before_clipping: frame.rules.snap_before_clipping,
+            snap_in_vertex_stage: frame.rules.snap_in_vertex_stage,
             guard_band: 2.0 * REACH / size.map(u32::next_power_of_two).as_vec2(),
             steps_per_unit: size.as_vec2() * steps * Vec2::new(0.5, if y_up { 0.5 } else { -0.5 }),
             shift_in_steps: frame.rules.shift * steps * Vec2::new(1.0, if y_up { -1.0 } else { 1.0 }),

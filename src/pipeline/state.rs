@@ -10,6 +10,8 @@ pub struct Rules {
     /// Interpolates a clipped triangle from its own vertices, snapped, and not from those that clipping makes.
     /// A vertex behind the camera can then move the near ground by whole pixels. SwiftShader does this.
     pub snap_before_clipping: bool,
+    /// Snaps the vertices that are in front of the near plane before clipping too, as the exported shaders do.
+    pub snap_in_vertex_stage: bool,
     /// Rasterizes from the bottom row, as OpenGL does. This mirrors ties on an edge, the sample pattern
     /// and the quads. The picture stays upright, and a shader's y still runs down.
     pub y_up: bool,
@@ -32,6 +34,7 @@ impl Default for Rules {
         Self {
             subpixel_bits: 8,
             snap_before_clipping: false,
+            snap_in_vertex_stage: false,
             y_up: false,
             derivatives: Derivatives::Fine,
             mip_bias: 0.0,

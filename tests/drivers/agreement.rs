@@ -191,3 +191,21 @@ fn compare_passes_every_built_in_scene_on_both_drivers() {
     }
     assert!(false_alarms.is_empty(), "{false_alarms:#?}");
 }
+
+/// The shaders snap the far corners of this ground, which moves the part that is near the camera.
+#[test]
+#[ignore = "needs lavapipe and SwiftShader"]
+fn compare_passes_a_huge_clipped_ground_seen_from_close_by() {
+    for turn in [20, 75, 130, 200] {
+        let scene = scene(&format!(
+            "image = {{ width = 320, height = 400 }}
+            camera = {{ position = [0, 0.4, 5], near = 0.05, far = 1000 }}
+            object = [{{ mesh = {{ shape = 'plane', size = 600 }}, rotation = [0, {turn}, 0], material = 'it' }}]
+            material.it = {{ shading = 'unlit', texture = 'textures/pebbles.png', tiling = [600, 600] }}"
+        ));
+        for driver in DRIVERS {
+            let capture = draw(&Gpu::new(Some(driver)).unwrap(), &scene, Language::Wgsl);
+            compare::scene(&scene, &capture).unwrap().ensure_match().unwrap();
+        }
+    }
+}
