@@ -25,7 +25,12 @@ pub fn rules(draw: &mut Draw, capture: &Image, area: &Area) -> Result<Rules> {
     improve(&|rules| rules)?;
     improve(&|rules| Rules { snap_in_vertex_stage: true, ..rules })?;
     for (subpixel_bits, snap_before_clipping) in [(4, true), (4, false), (8, true), (6, false)] {
-        improve(&|rules| Rules { subpixel_bits, snap_before_clipping, snap_in_vertex_stage: false, ..rules })?;
+        improve(&|rules| Rules {
+            subpixel_bits,
+            snap_before_clipping,
+            snap_in_vertex_stage: false,
+            ..rules
+        })?;
     }
     // A vertex that lies near half-way between two coarse steps may snap to either.
     for nudge in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {

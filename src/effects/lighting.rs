@@ -90,7 +90,7 @@ impl Reflected {
     #[inline(always)]
     fn add(&mut self, to_light: Float3, color: Float3, normal: Float3, to_viewer: Float3, exponent: Float) {
         let halfway = to_light + to_viewer;
-        self.diffuse += color * max(dot(normal, to_light), 0.0);
+        self.diffuse += color * dot(normal, to_light).greater(0.0);
         // The power of the squared cosine, which saves a square root.
         let facing = dot(normal, halfway).greater(0.0);
         let (above, below, power) = (facing * facing, dot(halfway, halfway), 0.5 * exponent);

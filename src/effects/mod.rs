@@ -5,6 +5,7 @@
 
 pub mod bombing;
 pub mod hash;
+mod last;
 pub mod lighting;
 pub mod noise;
 pub mod normals;

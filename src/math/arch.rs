@@ -118,17 +118,29 @@ mod native {
         registers!(wide::i16x8, scale_eight, a, b)
     }
 
-    /// SSE2 lacks the instruction, and `wide` takes twice as many to make up for it.
+    /// SSE2 lacks the instruction. From intrinsics, LLVM makes three times as many to make up for it.
     #[cfg(all(target_arch = "x86_64", not(target_feature = "ssse3")))]
     #[inline(always)]
     fn scale_eight(a: wide::i16x8, b: wide::i16x8) -> wide::i16x8 {
-        use std::arch::x86_64::*;
-        // SAFETY: every x86-64 processor has SSE2, and no memory is touched.
+        use std::arch::x86_64::__m128i;
+        let [mut high, low, b, zero]: [__m128i; 4] = cast([a, a, b, wide::i16x8::ZERO]);
+        // SAFETY: every x86-64 processor has SSE2, and only the named registers are touched.
         unsafe {
-            let (high, low) = (_mm_mulhi_epi16(cast(a), cast(b)), _mm_mullo_epi16(cast(a), cast(b)));
-            let rounded = _mm_avg_epu16(_mm_srli_epi16::<14>(low), _mm_setzero_si128());
-            cast(_mm_add_epi16(_mm_add_epi16(high, high), rounded))
+            std::arch::asm!(
+                "pmulhw {high}, {b}",
+                "paddw {high}, {high}",
+                "pmullw {low}, {b}",
+                "psrlw {low}, 14",
+                "pavgw {low}, {zero}",
+                "paddw {high}, {low}",
+                high = inout(xmm_reg) high,
+                low = inout(xmm_reg) low => _,
+                b = in(xmm_reg) b,
+                zero = in(xmm_reg) zero,
+                options(pure, nomem, nostack, preserves_flags),
+            );
         }
+        cast(high)
     }
 
     #[cfg(not(all(target_arch = "x86_64", not(target_feature = "ssse3"))))]

@@ -46,7 +46,8 @@ pub fn gather<T: Pod>(table: &[T], index: Uint) -> [Float; 4] {
     // Offsets are in the largest unit that an address can be scaled by for free.
     let unit = if size_of::<T>().is_multiple_of(8) { 8 } else { 4 };
     let units = size_of::<T>() / unit;
-    const { assert!(cfg!(target_endian = "little") && size_of::<T>() >= 4 && size_of::<T>().is_multiple_of(4)) };
+    const { assert!(cfg!(target_endian = "little")) };
+    const { assert!(size_of::<T>() >= 4 && size_of::<T>().is_multiple_of(4)) };
     let last = table.len().checked_sub(16usize.div_ceil(size_of::<T>())).expect("a table holds a row");
     let pairs: [u64; LANES / 2] = cast(index.min(last.min(u32::MAX as usize / units) as u32) * units as u32);
     let rows = |pair: usize| {

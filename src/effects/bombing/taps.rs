@@ -2,9 +2,10 @@
 
 use super::{Bombing, Method, Tap};
 use crate::effects::hash::{self, Cell};
-use crate::effects::shared::{Last, SLOTS, Shared, Table};
+use crate::effects::last::{Last, Table};
+use crate::effects::shared::{SLOTS, Shared};
 use crate::math::*;
-use glam::Vec2;
+use glam::{UVec3, Vec2};
 use std::f32::consts::TAU;
 
 const SQRT_3: f32 = 1.732_050_8;
@@ -150,7 +151,7 @@ impl Taps for CellTaps<'_> {
         let from_centre = rotate(self.local * self.bombing.tiling - 0.5 + placement.xy(), placement.zw());
         let weight = match self.bombing.method {
             Method::Cell { average: true, .. } => Float::ONE,
-            _ => max(1.0 - 0.5 * length(from_centre), 0.1),
+            _ => (1.0 - 0.5 * length(from_centre)).greater(0.1),
         };
         Tap { cell: self.cell, uv: from_centre + 0.5, turn: placement.zw(), weight }
     }
@@ -159,12 +160,12 @@ impl Taps for CellTaps<'_> {
 impl Bombing {
     /// All that placements depend on, apart from their cell.
     #[inline(always)]
-    fn recipe(&self) -> [u32; 3] {
+    fn recipe(&self) -> UVec3 {
         let kind = match self.method {
             Method::Hex { .. } => 2,
             Method::Cell { sine_hash, .. } => sine_hash.into(),
         };
-        [kind, self.offset.to_bits(), self.rotation.to_bits()]
+        UVec3::new(kind, self.offset.to_bits(), self.rotation.to_bits())
     }
 
     /// A tap's shift in x and y, and the cosine and sine of its angle in z and w.

@@ -2,9 +2,10 @@
 
 use super::{Metric, Search, Site, Voronoi};
 use crate::effects::hash::Cell;
-use crate::effects::shared::{Last, Shared};
+use crate::effects::last::Last;
+use crate::effects::shared::Shared;
 use crate::math::*;
-use glam::IVec2;
+use glam::{IVec2, UVec3};
 
 /// No point further than this many squares is among the nearest three, or borders on the nearest.
 const FURTHEST_RING: i32 = 5;
@@ -212,7 +213,7 @@ impl Voronoi {
     fn collect<C: Collector>(&self, start: Start, collector: C) -> C {
         let (first, is_uniform) = Shared::first(start.cell);
         let collector = if is_uniform && self.is_plain() && self.is_usual() {
-            let table = Last::table(&LAST, first, [self.seed, 0, 0], |cell| {
+            let table = Last::table(&LAST, first, UVec3::new(self.seed, 0, 0), |cell| {
                 self.plain_feature(cell + neighbours()).extend(0.0)
             });
             collect_nine(
@@ -322,10 +323,14 @@ impl Voronoi {
 /// The usual search, which has no choice of metric in it and so can be unrolled.
 #[inline(always)]
 fn collect_nine<C: Collector>(start: Start, mut collector: C, feature: impl Fn(usize, IVec2) -> Float3) -> C {
-    for slot in 0..9 {
-        let step = IVec2::new(slot as i32 % 3 - 1, slot as i32 / 3 - 1);
-        visit_squared(&mut collector, &start, step, feature(slot, step));
+    // Written out, since an SSE2 build would not unroll a loop.
+    macro_rules! visit {
+        ($($slot:literal)+) => {$(
+            let step = IVec2::new($slot % 3 - 1, $slot / 3 - 1);
+            visit_squared(&mut collector, &start, step, feature($slot, step));
+        )+};
     }
+    visit!(0 1 2 3 4 5 6 7 8);
     collector
 }
 
