@@ -85,6 +85,21 @@ fn another_hash_is_recognised_without_being_reproduced() {
 }
 
 #[test]
+fn mipmaps_that_one_material_lacks_are_named() {
+    let ground = |sampler: &str| {
+        format!(
+            "image = {{ width = 200, height = 150 }}
+            camera = {{ position = [0, 2, 6] }}
+            object = [{{ mesh = {{ shape = 'plane' }}, material = 'near' }}, {{ mesh = {{ shape = 'sphere' }}, material = 'ball', position = [0, 1, 1] }}]
+            material.near = {{ shading = 'unlit', texture = 'textures/pebbles.png', tiling = [9, 9] }}
+            material.ball = {{ shading = 'unlit', texture = 'textures/pebbles.png', tiling = [9, 9], sampler = {{ {sampler} }} }}"
+        )
+    };
+    let causes = compare::scene(&scene(&ground("")), &picture(&ground("level = 0"))).unwrap().causes;
+    assert_eq!(causes[0].name, "textures have no mipmaps, in material `ball`");
+}
+
+#[test]
 fn a_blank_capture_never_passes() {
     let black = Image::from_pixel(200, 150, Rgba([0, 0, 0, 255]));
     assert_eq!(mismatch(&black).causes[0].name, "the capture is blank");

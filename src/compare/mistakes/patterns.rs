@@ -52,7 +52,7 @@ pub fn recognise(
     }
     let voronoi = lower_cell_numbers(&unwrapped, "voronoi-cell", "f2")?;
     let bombing = lower_cell_numbers(&unwrapped, "bombing-cell", "bombing-weights")?;
-    let displacing = lower_displacing_cell_numbers(scene, &shown)?;
+    let displacing = lower_displacing_cell_numbers(scene)?;
     // One hash or one floor often serves several.
     for kinds in [[true, false, false], [false, true, false], [false, false, true], [true; 3]] {
         let lowest = |index: usize| {
@@ -118,7 +118,7 @@ fn lower_cell_numbers(scene: &Scene, cell_view: &str, presence_view: &str) -> Re
 }
 
 /// The same for Voronoi cells that displace across the world, which no view shows if others paint.
-fn lower_displacing_cell_numbers(scene: &Scene, shown: &[Option<usize>]) -> Result<Vec<Option<f32>>> {
+fn lower_displacing_cell_numbers(scene: &Scene) -> Result<Vec<Option<f32>>> {
     let scales = scene.materials.iter().map(|(_, material)| {
         let mut leaves = material.shaping_fields().flat_map(|field| field.leaves());
         leaves
@@ -126,10 +126,26 @@ fn lower_displacing_cell_numbers(scene: &Scene, shown: &[Option<usize>]) -> Resu
             .map(|leaf| leaf.scale)
     });
     let scales: Vec<_> = scales.collect();
-    let lower = |(position, material): (&image::Rgba<f32>, &Option<usize>)| {
-        Some((glam::vec2(position[0], position[2]) * scales[(*material)?]?).floor().min_element())
+    let lower = |(position, material): (&image::Rgba<f32>, Option<usize>)| {
+        Some((glam::vec2(position[0], position[2]) * scales[material?]?).floor().min_element())
     };
-    Ok(raw_view(scene, "position")?.pixels().zip(shown).map(lower).collect())
+    let mut numbers = vec![None; scene.width as usize * scene.height as usize];
+    // Other cells give another outline, which lies between those of the least and the greatest distance.
+    for distance in [None, Some(0.0), Some(1.0)].into_iter().filter(|_| scales.iter().any(Option::is_some)) {
+        let mut level = scene.clone();
+        for (_, material) in &mut level.materials {
+            each_leaf(material, &mut |field| {
+                if let (Source::Voronoi(_), Some(distance)) = (&field.source, distance) {
+                    (field.gain, field.bias) = (0.0, field.bias + field.gain * distance);
+                }
+            });
+        }
+        let (positions, shown) = (raw_view(&level, "position")?, materials_shown(&level)?);
+        for (number, point) in numbers.iter_mut().zip(positions.pixels().zip(shown)) {
+            *number = number.or(lower(point));
+        }
+    }
+    Ok(numbers)
 }
 
 /// An `f32` time is wrong by some of its last bits, and each driver's sine adds errors of its own. So the error

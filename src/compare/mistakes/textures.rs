@@ -15,9 +15,13 @@ type Slots = fn(&mut Maps) -> Vec<&mut Arc<Texture>>;
 type Edit = fn(&Texture) -> Texture;
 
 pub fn try_all(trials: &mut Trials) {
+    let all_levels = "Upload every mip level, and sample with a trilinear filter.";
     if trials.scope.is_none() {
-        let fix = "Upload every mip level, and sample with a trilinear filter.";
-        trials.theory("textures have no mipmaps", fix, trials.base.with(|theory| theory.without_mips = true));
+        trials.theory(
+            "textures have no mipmaps",
+            all_levels,
+            trials.base.with(|theory| theory.without_mips = true),
+        );
     }
     let albedo: Slots = |maps| maps.texture.iter_mut().collect();
     let normal_map: Slots = |maps| maps.normal_map.iter_mut().collect();
@@ -74,6 +78,13 @@ pub fn try_all(trials: &mut Trials) {
                 texels.chunks_mut(width).for_each(<[_]>::reverse);
             })
         });
+    }
+    for (name, slots) in [
+        ("textures have no mipmaps", both),
+        ("the albedo texture has no mipmaps", albedo),
+        ("the normal map has no mipmaps", normal_map),
+    ] {
+        edit(name, all_levels, slots, |texture| resampled(texture, |it| it.levels = [0.0; 2]));
     }
     edit(
         "mips are averaged in gamma space",
