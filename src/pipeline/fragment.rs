@@ -17,13 +17,17 @@ pub struct Fragment<'a> {
     pass: &'a Pass<'a>,
     pub(super) batch: Batch<'a>,
     discarded: Cell<u64>,
-    notes: Option<RefCell<Vec<Note>>>,
+    /// Shared with the tile's other batches, since allocating costs more than shading.
+    notes: &'a RefCell<Vec<Note>>,
 }
 
 impl<'a> Fragment<'a> {
     #[inline(always)]
-    pub(super) fn new(pass: &'a Pass, batch: Batch<'a>) -> Self {
-        Self { pass, batch, discarded: Cell::new(0), notes: pass.watched.then(RefCell::default) }
+    pub(super) fn new(pass: &'a Pass, batch: Batch<'a>, notes: &'a RefCell<Vec<Note>>) -> Self {
+        if pass.watched {
+            notes.borrow_mut().clear();
+        }
+        Self { pass, batch, discarded: Cell::new(0), notes }
     }
 
     /// The pixel's centre, from the picture's top-left corner: (0.5, 0.5) for the first.
@@ -179,23 +183,24 @@ impl<'a> Fragment<'a> {
     /// [`Fragment::note`], with a way to turn the value into a colour.
     #[inline(always)]
     pub fn note_as<T: Vector>(&self, name: &'static str, value: T, look: Look) {
-        #[cold]
-        fn record(notes: &RefCell<Vec<Note>>, name: &'static str, components: &[Float], look: Look) {
-            notes.borrow_mut().push(Note::new(name, components, look));
+        if self.is_watched() {
+            self.record(name, bytemuck::cast_slice(&[value]), look);
         }
-        if let Some(notes) = &self.notes {
-            record(notes, name, bytemuck::cast_slice(&[value]), look);
-        }
+    }
+
+    #[cold]
+    pub(super) fn record(&self, name: &'static str, components: &[Float], look: Look) {
+        self.notes.borrow_mut().push(Note::new(name, components, look));
     }
 
     /// Whether notes are being kept. Work that only a note needs belongs under this test.
     #[inline(always)]
     pub fn is_watched(&self) -> bool {
-        self.notes.is_some()
+        self.pass.watched
     }
 
-    pub(super) fn notes(&self) -> Option<Ref<'_, Vec<Note>>> {
-        self.notes.as_ref().map(RefCell::borrow)
+    pub(super) fn notes(&self) -> Ref<'_, Vec<Note>> {
+        self.notes.borrow()
     }
 
     /// One bit for each lane.

@@ -65,17 +65,15 @@ impl Note {
     }
 }
 
-/// Everything that can be shown of a shaded batch: the shader's notes, its varyings, then the pipeline's own.
-pub(super) fn all(fragment: &Fragment, draw: &Draw, mut varyings: &[Float]) -> Vec<Note> {
-    let mut notes = fragment.notes().map(|notes| notes.clone()).unwrap_or_default();
+/// Notes what else can be shown of a shaded batch: its varyings, then the pipeline's own values.
+fn note_inputs(fragment: &Fragment, draw: &Draw, mut varyings: &[Float]) {
     for &(name, count) in draw.shader.fields() {
-        notes.push(Note::new(name, varyings.split_off(..count).unwrap_or_default(), Look::Plain));
+        fragment.record(name, varyings.split_off(..count).unwrap_or_default(), Look::Plain);
     }
     let draw_index = Float::splat(fragment.batch.triangle(0).draw as f32);
     let [triangle, instance] = [fragment.triangle(), fragment.instance()].map(|id| id.to_int().to_float());
-    notes.push(Note::new("depth", &[fragment.depth()], Look::Inverted));
-    notes.push(Note::new("triangle", &[triangle, instance, draw_index], Look::Id));
-    notes
+    fragment.record("depth", &[fragment.depth()], Look::Inverted);
+    fragment.record("triangle", &[triangle, instance, draw_index], Look::Id);
 }
 
 /// The colour that a view shows in place of `color`. Unless it is `for_display`, that is the raw value.
@@ -88,15 +86,18 @@ pub(super) fn view(
     color: Float4,
     for_display: bool,
 ) -> Float4 {
-    let notes = all(fragment, draw, varyings);
+    let show = |note: &Note| if for_display { note.color() } else { note.raw() };
+    let find = || fragment.notes().iter().find(|note| note.name == name).map(show);
     let shown = match name {
         "wireframe" => wireframe(fragment, color.xyz()),
-        "nan" => faults(&notes, color),
-        _ => match notes.iter().find(|note| note.name == name) {
-            Some(note) if for_display => note.color(),
-            Some(note) => note.raw(),
-            None => Float3::ZERO,
-        },
+        "nan" => {
+            note_inputs(fragment, draw, varyings);
+            faults(&fragment.notes(), color)
+        }
+        _ => find().unwrap_or_else(|| {
+            note_inputs(fragment, draw, varyings);
+            find().unwrap_or(Float3::ZERO)
+        }),
     };
     shown.extend(1.0)
 }

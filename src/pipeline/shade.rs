@@ -1,13 +1,15 @@
 //! Packs a tile's visible quads into full batches, shades them, and merges the colours into the tile.
 
 use super::interpolate::{Batch, Primitive, QUADS, Quad};
+use super::notes::{self, Note};
 use super::shader::Packing;
 use super::tile::{BLOCKS, Buffers, Hit, Pass, Tile};
-use super::{Blend, Draw, Fragment, State, notes};
+use super::{Blend, Draw, Fragment, State};
 use crate::math::block::{self, Floats, PIXELS, Row};
 use crate::math::*;
 use bytemuck::{cast_mut, cast_ref};
 use glam::UVec2;
+use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -26,11 +28,13 @@ pub struct Queue {
     blocks: Vec<Quad>,
     quads: Vec<Quad>,
     varyings: Box<[Float; Packing::CAPACITY]>,
+    notes: RefCell<Vec<Note>>,
 }
 
 impl Default for Queue {
     fn default() -> Self {
-        Self { blocks: Vec::new(), quads: Vec::new(), varyings: Box::new([Float::ZERO; Packing::CAPACITY]) }
+        let varyings = Box::new([Float::ZERO; Packing::CAPACITY]);
+        Self { blocks: Vec::new(), quads: Vec::new(), varyings, notes: RefCell::default() }
     }
 }
 
@@ -102,7 +106,7 @@ impl Tile {
             let end = start + self.hits[start..].partition_point(|hit| draw_of(hit) == index);
             self.queue.fill::<SAMPLES>(&self.hits, start..end, order);
             let draw = &pass.frame.draws[index as usize];
-            let Queue { blocks, quads, varyings } = &mut self.queue;
+            let Queue { blocks, quads, varyings, notes } = &mut self.queue;
             let mut shading = Shading::<SAMPLES> {
                 pass,
                 draw,
@@ -113,6 +117,7 @@ impl Tile {
                 hit_depths: &self.hit_depths,
                 buffers: &mut self.buffers,
                 varyings,
+                notes,
                 clamped,
             };
             let discards = shading.run::<true>(blocks, order) | shading.run::<false>(quads, order);
@@ -139,6 +144,7 @@ struct Shading<'a, const SAMPLES: usize> {
     hit_depths: &'a [Floats],
     buffers: &'a mut Buffers,
     varyings: &'a mut [Float; Packing::CAPACITY],
+    notes: &'a RefCell<Vec<Note>>,
     clamped: bool,
 }
 
@@ -158,7 +164,7 @@ impl<const SAMPLES: usize> Shading<'_, SAMPLES> {
                 origin: self.origin,
             };
             batch.interpolate::<WHOLE>(&self.packing, self.varyings);
-            let fragment = Fragment::new(self.pass, batch);
+            let fragment = Fragment::new(self.pass, batch, self.notes);
             let mut color = self.draw.shader.fragment(self.varyings, &fragment);
             if let Some(observer) = self.pass.observer {
                 observer(self.pass, &fragment, self.varyings, &color);

@@ -146,7 +146,6 @@ fn describe(
         Varying { name, value: read(values, &|value| value), ddx, ddy }
     };
     let notes = fragment.notes();
-    let values = notes.iter().flat_map(|notes| notes.iter());
     let vertices = clip_positions(draw, instance as usize, triangle as usize);
     Covering {
         draw: index,
@@ -165,7 +164,8 @@ fn describe(
             .map(varying)
             .filter(|varying| draw.shader.reads(varying.name))
             .collect(),
-        values: values
+        values: notes
+            .iter()
             .map(|note| Value {
                 name: note.name,
                 value: read(&note.value[..note.components], &|value| value),
