@@ -3,6 +3,7 @@
 use super::{FIXED_ONE, Level, Texels, Texture, widened};
 use crate::math::block::Row;
 use glam::Vec4;
+use rayon::prelude::*;
 
 impl Texture {
     /// Hands `edit` each level's width and linear texels, from the largest level and the row at v = 0.
@@ -23,25 +24,29 @@ impl Texture {
         Self { texels: texels.into(), ..self.clone() }
     }
 
-    fn edit_levels<T: Copy>(
+    fn edit_levels<T: Copy + Send + Sync>(
         &self,
         mut texels: Vec<T>,
-        get: impl Fn(T) -> Vec4,
-        set: impl Fn(Vec4) -> T,
+        get: impl Fn(T) -> Vec4 + Sync,
+        set: impl Fn(Vec4) -> T + Sync,
         mut edit: impl FnMut(usize, &mut [Vec4]),
     ) -> Vec<T> {
         for &Level { start, stride, width, height } in &self.levels {
             let (start, stride, width, height) =
                 (start as usize, stride as usize, width as usize, height as usize);
-            let rows = (0..height).flat_map(|y| (0..width).map(move |x| start + (y + 1) * stride + x + 1));
-            let mut level: Vec<_> = rows.map(|index| get(texels[index])).collect();
+            let bordered = &mut texels[start..start + (height + 2) * stride];
+            let mut level = vec![Vec4::ZERO; width * height];
+            level.par_chunks_mut(width).zip(bordered[stride + 1..].par_chunks(stride)).for_each(
+                |(row, stored)| {
+                    row.iter_mut().zip(stored).for_each(|(texel, &stored)| *texel = get(stored));
+                },
+            );
             edit(width, &mut level);
-            for y in 0..height + 2 {
+            bordered.par_chunks_mut(stride).enumerate().for_each(|(y, stored)| {
                 let row = &level[(y + height - 1) % height * width..][..width];
-                for (x, column) in (0..stride).zip((0..width).cycle().skip(width - 1)) {
-                    texels[start + y * stride + x] = set(row[column]);
-                }
-            }
+                let wrapped = row.iter().cycle().skip(width - 1);
+                stored.iter_mut().zip(wrapped).for_each(|(stored, &texel)| *stored = set(texel));
+            });
         }
         texels
     }

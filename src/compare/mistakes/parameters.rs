@@ -10,6 +10,8 @@ use crate::{Result, Scene};
 
 /// How many parameters are fitted closely, once each has been tried roughly.
 const FINALISTS: usize = 3;
+/// How many guesses may change nothing before a parameter is given up.
+const PATIENCE: usize = 6;
 const FACTORS: [f64; 11] = [0.0, -1.0, 0.5, 2.0, 0.25, 4.0, 0.8, 1.25, 0.95, 1.05, 1.1];
 
 /// Is shown each parameter's name and numbers, and may change them.
@@ -140,6 +142,8 @@ struct Fit {
     values: Vec<f64>,
     step: f64,
     error: u64,
+    /// Whether any value has changed the error.
+    matters: bool,
 }
 
 /// The few parameters that come nearest, each at its best value. `error` measures a theory.
@@ -155,9 +159,11 @@ pub fn fit(
         };
         base.with_scene(|scene| visit_all(scene, suspects, &mut set))
     };
-    let hopeless = error(base)? / 2;
+    let unchanged = error(base)?;
+    let hopeless = unchanged / 2;
     let mut improve = |fit: &mut Fit, values: Vec<f64>, leeway: f64| {
         let error = error(&theory(fit.number, &values))?;
+        fit.matters |= error != unchanged;
         let better = (error as f64) < leeway * (fit.error as f64 + leeway - 1.0);
         if better {
             (fit.values, fit.error) = (values, error);
@@ -173,13 +179,22 @@ pub fn fit(
                 values: own.to_vec(),
                 step: 0.0,
                 error: u64::MAX,
+                matters: false,
             });
         });
     });
     for fit in &mut fits {
         let guesses;
         (guesses, fit.step) = first_guesses(&fit.name, &fit.values);
-        guesses.into_iter().try_for_each(|values| improve(fit, values, 1.0).map(drop))?;
+        let (own, mut tried) = (fit.values.clone(), 0);
+        for values in guesses {
+            // Such as the time in a still scene, or the gloss of a matte material.
+            if tried == PATIENCE && !fit.matters {
+                break;
+            }
+            tried += usize::from(values != own);
+            improve(fit, values, 1.0)?;
+        }
     }
     fits.sort_by_key(|fit| fit.error);
     fits.truncate(FINALISTS);

@@ -4,7 +4,7 @@
 use super::material::{each_leaf, each_voronoi, layouts};
 use crate::compare::area::{difference, pixels};
 use crate::compare::{materials_shown, raw_view};
-use crate::material::{Layout, Source, Space};
+use crate::material::{Field, Layout, Material, Source, Space};
 use crate::report::Cause;
 use crate::{Image, Result, Scene};
 use image::GrayImage;
@@ -35,6 +35,9 @@ pub fn recognise(
 ) -> Result<Option<Cause>> {
     if let Some(cause) = imprecise_time(scene, reference, capture, excess)? {
         return Ok(Some(cause));
+    }
+    if !scene.materials.iter().any(|(_, material)| has_cells(material)) {
+        return Ok(None);
     }
     let shown = materials_shown(scene)?;
     let mut tallies = vec![(0, 0); scene.materials.len()];
@@ -106,6 +109,14 @@ pub fn recognise(
         }
     }
     Ok(None)
+}
+
+fn has_cells(material: &Material) -> bool {
+    let mut leaves = material.colouring_fields().chain(material.shaping_fields()).flat_map(Field::leaves);
+    leaves.any(|leaf| matches!(leaf.source, Source::Voronoi(_)))
+        || material
+            .maps()
+            .any(|maps| matches!(maps.layout, Layout::BombedFromAbove(_) | Layout::BombedInUv(_)))
 }
 
 /// For each pixel that has such cells, the lower of its cell's column and row.

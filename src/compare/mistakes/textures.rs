@@ -142,11 +142,11 @@ fn decode(encoded: Float) -> Float {
 }
 
 fn each(texels: &mut [Vec4], curve: fn(Float) -> Float) {
-    for texels in texels.chunks_mut(LANES) {
-        let lanes = Float4::from_fn(|lane| texels[lane % texels.len()]);
+    texels.par_chunks_mut(LANES).for_each(|texels| {
+        let lanes = Float4::from_fn(|lane| texels[lane.min(texels.len() - 1)]);
         let curved = lanes.xyz().map(curve).extend(lanes.w);
         texels.iter_mut().enumerate().for_each(|(lane, texel)| *texel = curved.lane(lane));
-    }
+    });
 }
 
 fn gamma_mips(texture: &Texture) -> Texture {
