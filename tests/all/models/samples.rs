@@ -131,8 +131,10 @@ fn every_png_has_the_values_that_imagemagick_reads() {
     assert!(files.len() >= 45);
     for path in files {
         let raw = ["-set", "colorspace", "sRGB", "-depth", "16", "-endian", "MSB", "rgba:-"];
-        let bytes = std::process::Command::new("convert").arg(&path).args(raw).output().unwrap().stdout;
-        let expected = bytes.as_chunks().0.iter().map(|&code| f32::from(u16::from_be_bytes(code)) / 65_535.0);
+        let output = std::process::Command::new("convert").arg(&path).args(raw).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let codes = output.stdout.as_chunks().0.iter();
+        let expected = codes.map(|&code| f32::from(u16::from_be_bytes(code)) / 65_535.0);
         crate::images::assert_texels(&path, &expected.collect::<Vec<_>>(), 4e-6);
     }
 }
