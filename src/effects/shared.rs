@@ -48,11 +48,11 @@ impl Shared {
             return None;
         }
         let mut left = !(cell.x.eq(shared.cell.x) & cell.y.eq(shared.cell.y));
-        for index in 0..MOST_CELLS - 1 {
+        for (index, members) in shared.members.iter_mut().enumerate() {
             // From a copy, so that `cell` itself can stay in registers.
             let next = Cell::from({ cell }.lane(left.to_bits().trailing_zeros() as usize % LANES));
-            shared.members[index] = cell.x.eq(next.x) & cell.y.eq(next.y);
-            left &= !shared.members[index];
+            *members = cell.x.eq(next.x) & cell.y.eq(next.y);
+            left &= !*members;
             let own = Int::lane_numbers().ge((SLOTS * (index + 1)) as i32);
             shared.cell =
                 Cell { x: select(own, next.x, shared.cell.x), y: select(own, next.y, shared.cell.y) };
@@ -64,8 +64,8 @@ impl Shared {
     #[inline(always)]
     pub fn get(self, table: &Float, slot: usize) -> Float {
         let mut value = table.lane(slot).into();
-        for index in 0..MOST_CELLS - 1 {
-            value = select(self.members[index], table.lane(slot + SLOTS * (index + 1)), value);
+        for (index, &members) in self.members.iter().enumerate() {
+            value = select(members, table.lane(slot + SLOTS * (index + 1)), value);
         }
         value
     }

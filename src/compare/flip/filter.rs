@@ -35,9 +35,9 @@ impl<const TAPS: usize, const MIRROR: i8> Kernel<TAPS, MIRROR> {
     #[inline(always)]
     fn apply(&self, sample: impl Fn(usize) -> Float) -> Float {
         let mut sum = sample(REACH) * self.0[0];
-        for offset in 1..TAPS {
+        for (offset, &weight) in self.0.iter().enumerate().skip(1) {
             let (after, before) = (sample(REACH + offset), sample(REACH - offset));
-            sum += if MIRROR > 0 { after + before } else { after - before } * self.0[offset];
+            sum += if MIRROR > 0 { after + before } else { after - before } * weight;
         }
         sum
     }
