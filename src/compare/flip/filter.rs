@@ -16,6 +16,8 @@ const REACH: usize = 10;
 const FEATURE_REACH: usize = 9;
 /// Beyond this, the two narrow blurs have less than a millionth of their weight.
 const NARROW_REACH: usize = 5;
+/// How many values hold one row of a tile, with its margins.
+const SPAN: usize = (LANES + 2 * REACH).div_ceil(LANES);
 
 /// Weights from the centre outwards. The other side has the same ones, times `MIRROR`.
 struct Kernel<const TAPS: usize, const MIRROR: i8 = 1>([f32; TAPS]);
@@ -114,16 +116,18 @@ impl Filters {
     }
 
     fn across(&self, row: &[[u8; 4]], columns: &[usize; LANES + 2 * REACH]) -> Across {
-        let mut linear = [[0.0; 2 * LANES]; 3];
+        let mut linear = [[0.0; SPAN * LANES]; 3];
         for (x, &column) in columns.iter().enumerate() {
             for (plane, code) in linear.iter_mut().zip(row[column]) {
                 plane[x] = self.linear[usize::from(code)];
             }
         }
-        let [red, green, blue]: [[Float; 2]; 3] = bytemuck::cast(linear);
-        let left = self.to_opponent * float3(red[0], green[0], blue[0]);
-        let right = self.to_opponent * float3(red[1], green[1], blue[1]);
-        let planes = [[left.x, right.x], [left.y, right.y], [left.z, right.z]];
+        let [red, green, blue]: [[Float; SPAN]; 3] = bytemuck::cast(linear);
+        let mut planes = [[Float::ZERO; SPAN]; 3];
+        for i in 0..SPAN {
+            let opponent = self.to_opponent * float3(red[i], green[i], blue[i]);
+            [planes[0][i], planes[1][i], planes[2][i]] = [opponent.x, opponent.y, opponent.z];
+        }
         let [luminance, red_green, blue_yellow] = planes.each_ref().map(|plane| {
             #[inline(always)]
             |x: usize| bytemuck::pod_read_unaligned(&bytemuck::bytes_of(plane)[4 * x..4 * (x + LANES)])
