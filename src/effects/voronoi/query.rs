@@ -63,9 +63,11 @@ impl Voronoi {
 
 /// Appends each new cell that rays meet from one angle to the other, looking closer wherever the cell changes.
 fn trace(beyond: &impl Fn(Float) -> Cell, from: f32, to: f32, found: &mut Vec<IVec2>) {
-    let angles = Float::from_fn(|lane| from + (to - from) * lane as f32 / (LANES - 1) as f32);
+    // Every build has this many lanes, so all find the same short borders.
+    const RAYS: usize = 16;
+    let angles = Float::from_fn(|lane| from + (to - from) * lane as f32 / (RAYS - 1) as f32);
     let cells = beyond(angles);
-    for lane in 1..LANES {
+    for lane in 1..RAYS {
         let (before, after) = (angles.lane(lane - 1), angles.lane(lane));
         if cells.lane(lane) != cells.lane(lane - 1) && after - before > 1e-3 {
             trace(beyond, before, after, found);
