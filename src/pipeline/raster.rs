@@ -75,8 +75,9 @@ impl Raster {
                     outside |= *growth + edge.highest.lane(lane);
                     *growth += Ints::splat(edge.start.lane(lane));
                 }
-                let (numbers, touched) =
-                    ((rows << BLOCKS_ACROSS.ilog2()) + columns, !outside.to_bitmask() & 0xffff);
+                let numbers = (rows << BLOCKS_ACROSS.ilog2()) + columns;
+                // Only x86 takes a bitmask from the signs alone, so this needs a real mask.
+                let touched = outside.simd_gt(Ints::splat(-1)).to_bitmask();
                 self.squares[count % MOST_SQUARES] =
                     Square { to_pixel, at_block, numbers, touched, lane: lane as u32 };
                 count += usize::from(touched != 0);
