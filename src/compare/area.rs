@@ -1,7 +1,9 @@
 //! The part of a picture that is drawn and measured. Trying many things on a few squares keeps a diagnosis quick.
 
 use crate::{Frame, Image, Renderer, Result, Rules};
+use image::GrayImage;
 use rayon::prelude::*;
+use std::ops::Range;
 
 const SIDE: u32 = 64;
 /// How many squares stand for the whole picture.
@@ -12,6 +14,7 @@ const CAP: u8 = 32;
 /// Draws one subject under some rules. Pixels outside the area may be left out.
 pub type Draw<'a> = dyn FnMut(Rules, &Area) -> Result<Image> + 'a;
 
+#[derive(Clone)]
 pub struct Area {
     width: u32,
     height: u32,
@@ -31,25 +34,99 @@ pub fn pixels(image: &Image) -> &[[u8; 4]] {
 
 impl Area {
     pub fn whole(image: &Image) -> Self {
-        let (width, height) = image.dimensions();
-        Self { width, height, chosen: vec![true; (width.div_ceil(SIDE) * height.div_ceil(SIDE)) as usize] }
+        Self::filled(image.dimensions(), true)
+    }
+
+    fn filled((width, height): (u32, u32), chosen: bool) -> Self {
+        Self { width, height, chosen: vec![chosen; (width.div_ceil(SIDE) * height.div_ceil(SIDE)) as usize] }
     }
 
     /// Some squares from all over the picture, and more of those in which two images differ.
     pub fn sample(a: &Image, b: &Image) -> Self {
-        let mut area = Self::whole(a);
-        let count = area.chosen.len();
-        if count > SAMPLED {
-            let errors: Vec<_> =
-                (0..count).into_par_iter().map(|square| area.error_in(square, a, b, 0)).collect();
-            let mut ranked: Vec<_> = (0..count).collect();
-            ranked.sort_by_key(|&square| std::cmp::Reverse(errors[square]));
-            area.chosen.fill(false);
-            // Ranks that grow as a cube: every one of the worst few, then ever fewer of the rest.
-            (0..SAMPLED)
-                .for_each(|i| area.chosen[ranked[i + (count - SAMPLED) * i.pow(3) / SAMPLED.pow(3)]] = true);
+        let area = Self::filled(a.dimensions(), false);
+        let errors =
+            (0..area.chosen.len()).into_par_iter().map(|square| (area.error_in(square, a, b, 0), square));
+        let errors = errors.collect();
+        area.with_ranked(errors, SAMPLED, 3)
+    }
+
+    /// At most `count` of the squares that have any excess, and more of the worst.
+    pub fn worst(excess: &GrayImage, count: usize) -> Self {
+        Self::wrong(excess, count, 3)
+    }
+
+    /// At most `count` of the squares that have any excess, as typical of them all.
+    pub fn typical(excess: &GrayImage, count: usize) -> Self {
+        Self::wrong(excess, count, 1)
+    }
+
+    fn wrong(excess: &GrayImage, count: usize, power: u32) -> Self {
+        let area = Self::filled(excess.dimensions(), false);
+        let totals = (0..area.chosen.len()).map(|square| (area.total_in(square, excess), square));
+        let totals = totals.filter(|&(total, _)| total > 0).collect();
+        area.with_ranked(totals, count, power)
+    }
+
+    /// Chooses ranks that grow as a power. A cube gives every one of the worst few, then ever fewer of the rest.
+    fn with_ranked(mut self, mut squares: Vec<(u64, usize)>, count: usize, power: u32) -> Self {
+        squares.sort_by_key(|&(error, _)| std::cmp::Reverse(error));
+        let count = count.min(squares.len());
+        for i in 0..count {
+            self.chosen[squares[i + (squares.len() - count) * i.pow(power) / count.pow(power)].1] = true;
         }
-        area
+        self
+    }
+
+    /// Those of its squares that are within `reach` pixels of any excess.
+    pub fn near(&self, excess: &GrayImage, reach: u32) -> Self {
+        let has_excess =
+            |square| self.rows(square, reach).any(|row| excess.as_raw()[row].iter().max() > Some(&0));
+        let chosen = self.chosen.par_iter().enumerate().map(|(square, &chosen)| chosen && has_excess(square));
+        Self { chosen: chosen.collect(), ..*self }
+    }
+
+    pub fn with(mut self, other: &Self) -> Self {
+        other.squares(true).for_each(|square| self.chosen[square] = true);
+        self
+    }
+
+    pub fn is_whole(&self) -> bool {
+        !self.chosen.contains(&false)
+    }
+
+    fn squares(&self, chosen: bool) -> impl Iterator<Item = usize> {
+        (0..self.chosen.len()).filter(move |&square| self.chosen[square] == chosen)
+    }
+
+    /// The columns and the rows of a square, with a margin.
+    fn bounds(&self, square: usize, margin: u32) -> [Range<u32>; 2] {
+        let columns = self.width.div_ceil(SIDE);
+        [(square as u32 % columns, self.width), (square as u32 / columns, self.height)]
+            .map(|(step, size)| (step * SIDE).saturating_sub(margin)..size.min((step + 1) * SIDE + margin))
+    }
+
+    /// The columns and the rows of each of its squares, with a margin.
+    pub fn rectangles(&self, margin: u32) -> impl Iterator<Item = [Range<u32>; 2]> {
+        self.squares(true).map(move |square| self.bounds(square, margin))
+    }
+
+    /// The numbers of the pixels in each row of a square, with a margin.
+    fn rows(&self, square: usize, margin: u32) -> impl Iterator<Item = Range<usize>> {
+        let [columns, rows] = self.bounds(square, margin);
+        rows.map(move |y| (y * self.width + columns.start) as usize..(y * self.width + columns.end) as usize)
+    }
+
+    /// The numbers of its pixels.
+    pub fn pixels(&self) -> impl Iterator<Item = usize> {
+        self.squares(true).flat_map(|square| self.rows(square, 0)).flatten()
+    }
+
+    /// `inside` within the area, and `outside` elsewhere.
+    pub fn lay(&self, mut inside: Image, outside: &Image) -> Image {
+        for row in self.squares(false).flat_map(|square| self.rows(square, 0)) {
+            inside.as_chunks_mut().0[row.clone()].copy_from_slice(&pixels(outside)[row]);
+        }
+        inside
     }
 
     pub fn draw(&self, renderer: &mut Renderer, frame: &Frame) -> Result<Image> {
@@ -80,16 +157,19 @@ impl Area {
     }
 
     fn error_in(&self, square: usize, a: &Image, b: &Image, slack: u8) -> u64 {
-        let columns = self.width.div_ceil(SIDE);
-        let (left, top) = (square as u32 % columns * SIDE, square as u32 / columns * SIDE);
-        let row = |y: u32| {
-            let range =
-                (y * self.width + left) as usize..(y * self.width + self.width.min(left + SIDE)) as usize;
-            let pairs = pixels(a)[range.clone()].iter().zip(&pixels(b)[range]);
-            u64::from(
-                pairs.map(|(a, b)| u32::from(difference(a, b).saturating_sub(slack).min(CAP))).sum::<u32>(),
-            )
+        let error = |row: Range<usize>| {
+            let pairs = pixels(a)[row.clone()].iter().zip(&pixels(b)[row]);
+            pairs.map(|(a, b)| u32::from(difference(a, b).saturating_sub(slack).min(CAP))).sum::<u32>()
         };
-        (top..self.height.min(top + SIDE)).map(row).sum()
+        self.rows(square, 0).map(error).map(u64::from).sum()
+    }
+
+    /// The sum of the excess here.
+    pub fn total(&self, excess: &GrayImage) -> u64 {
+        self.squares(true).map(|square| self.total_in(square, excess)).sum()
+    }
+
+    fn total_in(&self, square: usize, excess: &GrayImage) -> u64 {
+        self.rows(square, 0).flat_map(|row| &excess.as_raw()[row]).map(|&excess| u64::from(excess)).sum()
     }
 }

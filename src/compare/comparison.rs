@@ -42,7 +42,7 @@ pub struct Comparison {
     /// What was judged.
     #[serde(skip)]
     pub capture: Image,
-    /// How many codes each pixel lies beyond its tolerance.
+    /// How many codes each pixel lies beyond its tolerance. A capture that passes a scene's tolerance has none.
     #[serde(skip)]
     pub excess: GrayImage,
 }

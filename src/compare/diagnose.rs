@@ -1,162 +1,153 @@
 //! Looks for the mistakes that explain a mismatch.
 //!
-//! Every mistake is drawn in a few squares of the picture. The best are then judged in full, like the reference.
+//! Every mistake is drawn in a few wrong squares, and those that help there in a sample of the picture. The best
+//! is then judged in full, like the reference.
 
 use super::area::Area;
-use super::mistakes::{self, Mistake, parameters, patterns};
+use super::bench::{Bench, Extent, SLACK};
+use super::mistakes::{self, Mistake, parameters, patterns, rank};
 use super::theory::{Easel, Fixed, Theory};
-use super::tolerance::Judgement;
-use super::{fit, materials_shown};
+use super::{materials_shown, shrunk};
 use crate::report::Cause;
 use crate::{Image, Result, Rules, Scene};
+use image::GrayImage;
 
-/// How many mistakes are judged in full in each round.
-const FINALISTS: usize = 3;
-/// How much of the difference a named mistake must explain. A fitted parameter has more freedom, so more is asked.
-const ENOUGH: f32 = 0.7;
-const ENOUGH_IF_FITTED: f32 = 0.95;
-/// Differences of this many codes do not count in the first look.
-const SLACK: u8 = 2;
-
-struct Finding {
-    mistake: Mistake,
-    /// The share of the first error that is gone.
-    explains: f32,
-    matches: bool,
-    convincing: bool,
-}
-
-pub struct Diagnosis<'a, 'e> {
-    easel: &'a mut Easel<'e>,
+/// The best of one round.
+struct Lead {
+    /// The best mistake, then those that do nearly as well.
+    mistakes: Vec<Mistake>,
     rules: Rules,
-    area: Area,
-    suspects: Vec<usize>,
-    first_error: u64,
+    /// The share of the first excess that is gone, and whether the capture passes.
+    explains: f32,
+    passes: bool,
+    /// Where those two were measured.
+    extent: Extent,
 }
 
-impl<'a, 'e> Diagnosis<'a, 'e> {
-    /// The causes, best first. There are none if nothing fits.
-    pub fn run(
-        easel: &'a mut Easel<'e>,
-        base: &Theory,
-        rules: Rules,
-        reference: &Image,
-        judgement: &Judgement,
-    ) -> Result<Vec<Cause>> {
-        let suspects =
-            base.scene.as_ref().map(|scene| suspects(scene, judgement)).transpose()?.unwrap_or_default();
-        // A mip bias may have been fitted to the mistake itself.
-        let rules = Rules { mip_bias: 0.0, ..rules };
-        let mut diagnosis = Self {
-            easel,
-            rules,
-            area: Area::sample(reference, &base.capture),
-            suspects,
-            first_error: judgement.error().max(1),
+/// The causes, best first. There are none if nothing fits.
+pub fn scene(bench: &mut Bench, base: &Theory, reference: &Image) -> Result<Vec<Cause>> {
+    let suspects =
+        base.scene.as_ref().map(|scene| suspects(scene, bench.excess)).transpose()?.unwrap_or_default();
+    let mut best = named(bench, base, &suspects)?;
+    if !best.as_ref().is_some_and(Lead::matches) && base.scene.is_some() {
+        let fitted = parameters::fit(bench, base, &suspects)?;
+        let fitted = Lead::among(bench, base, fitted)?;
+        // A parameter can mimic a named mistake, so it must be clearly better.
+        best = match (best, fitted) {
+            (Some(named), Some(fitted)) if !fitted.matches() && fitted.explains < named.explains + 0.02 => {
+                Some(named)
+            }
+            (named, fitted) => fitted.or(named),
         };
-        let mut findings = diagnosis.named(base)?;
-        if !findings.iter().any(|finding| finding.matches) && base.scene.is_some() {
-            let suspects = diagnosis.suspects.clone();
-            let fitted = parameters::fit(base, &suspects, &mut |theory| diagnosis.error(theory))?;
-            findings.extend(diagnosis.judge(base, fitted, ENOUGH_IF_FITTED)?);
+    }
+    if let Some(mut best) = best {
+        if !best.matches()
+            && best.explains > 0.25
+            && let Some(mut second) = named(bench, &best.mistakes[0].theory, &suspects)?
+            && (second.matches() || second.explains > 0.97 && best.explains < 0.9)
+        {
+            best.confirm(bench)?;
+            second.confirm(bench)?;
+            second.explains = (second.explains - best.explains).max(0.0);
+            return Ok([best, second].iter().map(|lead| lead.cause(&lead.mistakes[0])).collect());
         }
-        // Among those that match, the order of trying stands.
-        findings.sort_by(|a, b| {
-            b.matches.cmp(&a.matches).then(if a.matches {
-                std::cmp::Ordering::Equal
-            } else {
-                b.explains.total_cmp(&a.explains)
-            })
-        });
-        let Some(best) = findings.first() else { return diagnosis.pattern(base, reference, judgement) };
-        if !best.matches && best.explains > 0.25 {
-            let second = diagnosis
-                .named(&best.mistake.theory)?
-                .into_iter()
-                .find(|second| second.matches || second.explains > 0.97 && best.explains < 0.9);
-            if let Some(second) = second {
-                return Ok(vec![best.cause(best.explains), second.cause(second.explains - best.explains)]);
-            }
+        if best.explains > best.enough() - 0.1 {
+            best.confirm(bench)?;
         }
-        let mut causes: Vec<_> = findings
-            .iter()
-            .filter(|finding| finding.convincing && finding.explains > best.explains - 0.05)
-            .map(|f| f.cause(f.explains))
-            .collect();
-        causes.dedup_by(|later, earlier| later.name.starts_with(&earlier.name));
-        if causes.is_empty() { diagnosis.pattern(base, reference, judgement) } else { Ok(causes) }
-    }
-
-    fn pattern(&self, base: &Theory, reference: &Image, judgement: &Judgement) -> Result<Vec<Cause>> {
-        let Some(scene) = &base.scene else { return Ok(Vec::new()) };
-        Ok(Vec::from_iter(patterns::recognise(scene, reference, &base.capture, &judgement.excess)?))
-    }
-
-    fn error(&mut self, theory: &Theory) -> Result<u64> {
-        Ok(self.area.error(&self.easel.draw(theory, self.rules, &self.area)?, &theory.capture, SLACK))
-    }
-
-    fn named(&mut self, base: &Theory) -> Result<Vec<Finding>> {
-        let (mut best, mut failure): (Vec<(u64, Mistake)>, _) = (Vec::new(), Ok(()));
-        let negligible = self.error(base)? / 500;
-        mistakes::try_all(base, &self.suspects.clone(), &mut |mistake| match self.error(&mistake.theory) {
-            Ok(error) => {
-                // A later one must be clearly better to go before an earlier one.
-                best.insert(
-                    best.partition_point(|(other, _)| *other <= error + error / 20 + 16),
-                    (error, mistake),
-                );
-                best.truncate(FINALISTS);
-                error < negligible
-            }
-            Err(error) => {
-                failure = Err(error);
-                true
-            }
-        });
-        failure?;
-        self.judge(base, best.into_iter().map(|(_, mistake)| mistake).collect(), ENOUGH)
-    }
-
-    /// Judges in full those that do clearly better than `base`, and nearly as well as the first.
-    fn judge(&mut self, base: &Theory, mistakes: Vec<Mistake>, enough: f32) -> Result<Vec<Finding>> {
-        let (before, mut least, mut findings) = (self.error(base)?, u64::MAX, Vec::new());
-        for mistake in mistakes {
-            let (theory, error) = (&mistake.theory, self.error(&mistake.theory)?);
-            least = least.min(error);
-            if error >= before - before / 8 || error > least + before / 10 {
-                continue;
-            }
-            let mut draw = |rules, area: &Area| self.easel.draw(theory, rules, area);
-            let rules = fit::rules(&mut draw, &theory.capture, &self.area)?;
-            let judgement = Judgement::new(&mut draw, rules, &theory.capture)?;
-            let explains = (1.0 - judgement.error() as f32 / self.first_error as f32).max(0.0);
-            findings.push(Finding {
-                mistake,
-                explains,
-                matches: judgement.passes,
-                convincing: judgement.passes || explains >= enough,
-            });
+        if best.matches() || best.explains >= best.enough() {
+            let mut causes: Vec<_> = best.mistakes.iter().map(|mistake| best.cause(mistake)).collect();
+            causes.dedup_by(|later, earlier| later.name.starts_with(&earlier.name));
+            return Ok(causes);
         }
-        Ok(findings)
     }
+    Ok(Vec::from_iter(patterns::recognise(bench, base, reference)?))
 }
 
-impl Finding {
-    fn cause(&self, explains: f32) -> Cause {
-        let name = match self.mistake.name.strip_prefix("matches") {
-            Some(rest) if !self.matches => format!("nearly matches{rest}"),
-            _ => self.mistake.name.clone(),
+fn named(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Option<Lead>> {
+    let (before, negligible) = (bench.error(base, Extent::Glance)?, bench.error(base, Extent::Sample)? / 500);
+    let (mut best, mut least, mut failure) = (Vec::new(), before, Ok(()));
+    let mut attempt = |mistake: Mistake| {
+        let glance = bench.error(&mistake.theory, Extent::Glance)?;
+        if glance >= before - before / 16 || glance > least + before / 3 {
+            return Ok(false);
+        }
+        let error = bench.error(&mistake.theory, Extent::Sample)?;
+        rank(&mut best, error, mistake);
+        // One that only hides the wrong squares, at the cost of others, sets no standard.
+        least = if best[0].0 == error { glance } else { least };
+        Ok(error < negligible)
+    };
+    mistakes::try_all(base, suspects, &mut |mistake| {
+        attempt(mistake).unwrap_or_else(|error| {
+            failure = Err(error);
+            true
+        })
+    });
+    failure?;
+    Lead::among(bench, base, best)
+}
+
+impl Lead {
+    /// Takes those that do clearly better than `base` in the sample, and nearly as well as the first.
+    fn among(bench: &mut Bench, base: &Theory, ranked: Vec<(u64, Mistake)>) -> Result<Option<Self>> {
+        let (before, least) = (bench.error(base, Extent::Sample)?, ranked.first().map_or(0, |first| first.0));
+        let close = ranked
+            .into_iter()
+            .filter(|(error, _)| *error < before - before / 8 && *error <= least + before / 10);
+        let mistakes: Vec<_> = close.map(|(_, mistake)| mistake).collect();
+        let Some(Mistake { theory, .. }) = mistakes.first() else { return Ok(None) };
+        let rules = bench.rules_for(theory)?;
+        let (passes, explains) = bench.judge(theory, rules, Extent::Sample)?;
+        let mut lead = Self { mistakes, rules, explains, passes, extent: Extent::Sample };
+        // What fails in the sample cannot pass in full.
+        if passes && explains > 0.4 || explains > 0.97 {
+            lead.confirm(bench)?;
+        }
+        Ok(Some(lead))
+    }
+
+    /// Ranks the mistakes by the whole picture, keeps those that look alike there, and judges the best in full.
+    fn confirm(&mut self, bench: &mut Bench) -> Result<()> {
+        if self.extent == Extent::Whole {
+            return Ok(());
+        }
+        if self.mistakes.len() > 1 {
+            let mut ranked = Vec::new();
+            for mistake in std::mem::take(&mut self.mistakes) {
+                rank(&mut ranked, bench.error_by(&mistake.theory, self.rules, Extent::Whole)?, mistake);
+            }
+            let alike = ranked[0].0 + ranked[0].0 / 5 + 16;
+            self.mistakes
+                .extend(ranked.into_iter().filter(|(error, _)| *error <= alike).map(|(_, mistake)| mistake));
+        }
+        self.extent = Extent::Whole;
+        (self.passes, self.explains) = bench.judge(&self.mistakes[0].theory, self.rules, self.extent)?;
+        Ok(())
+    }
+
+    fn enough(&self) -> f32 {
+        self.mistakes[0].likeness.enough()
+    }
+
+    fn matches(&self) -> bool {
+        self.passes && self.extent == Extent::Whole
+    }
+
+    fn cause(&self, mistake: &Mistake) -> Cause {
+        let name = match mistake.name.strip_prefix("matches") {
+            Some(rest) if !self.matches() => format!("nearly matches{rest}"),
+            _ => mistake.name.clone(),
         };
-        Cause { name, fix: self.mistake.fix.clone(), explains }
+        Cause { name, fix: mistake.fix.clone(), explains: self.explains }
     }
 }
 
 /// The numbers of the two materials in whose pixels most of the error lies.
-fn suspects(scene: &Scene, judgement: &Judgement) -> Result<Vec<usize>> {
+fn suspects(scene: &Scene, excess: &GrayImage) -> Result<Vec<usize>> {
+    let (small, places) = shrunk(scene);
     let mut errors = vec![0u64; scene.materials.len()];
-    for (material, &excess) in materials_shown(scene)?.into_iter().zip(judgement.excess.iter()) {
-        material.into_iter().for_each(|material| errors[material] += u64::from(excess));
+    for (material, place) in materials_shown(&small)?.into_iter().zip(places) {
+        material.into_iter().for_each(|material| errors[material] += u64::from(excess.as_raw()[place]));
     }
     let mut ranked: Vec<_> = (0..errors.len()).filter(|&index| errors[index] > 0).collect();
     ranked.sort_by_key(|&index| std::cmp::Reverse(errors[index]));
@@ -178,8 +169,8 @@ pub fn image(reference: &Image, capture: &Image) -> Result<Vec<Cause>> {
         }
         best.0 == 0
     });
-    let Some(Mistake { name, fix, theory }) = best.1 else { return Ok(Vec::new()) };
+    let Some(Mistake { name, fix, theory, likeness }) = best.1 else { return Ok(Vec::new()) };
     let left = whole.error(&easel.draw(&theory, Rules::default(), &whole)?, &theory.capture, SLACK);
     let explains = 1.0 - left as f32 / whole.error(reference, capture, SLACK) as f32;
-    Ok(Vec::from_iter((explains >= ENOUGH).then_some(Cause { name, fix, explains })))
+    Ok(Vec::from_iter((explains >= likeness.enough()).then_some(Cause { name, fix, explains })))
 }

@@ -12,8 +12,10 @@
 //! ```
 
 mod area;
+mod bench;
 mod capture;
 mod comparison;
+mod crop;
 mod diagnose;
 mod fit;
 mod flip;
@@ -28,9 +30,9 @@ mod tolerance;
 pub use crate::report::Cause;
 use crate::{Error, Frame, Image, Renderer, Result, Rules, Samples, Scene};
 use area::{Area, difference, pixels};
+use bench::Bench;
 pub use capture::read_capture;
 pub use comparison::{Comparison, Verdict};
-use diagnose::Diagnosis;
 use folder::captures_in;
 pub use folder::folder;
 pub use metrics::Metrics;
@@ -104,18 +106,24 @@ fn judge(mut easel: Easel, theory: &Theory) -> Result<Comparison> {
     let known = if unknown_share > 0.0 { &easel.draw(theory, Rules::default(), &whole)? } else { &reference };
 
     let mut draw = |rules, area: &Area| easel.draw(theory, rules, area);
-    let rules = fit::rules(&mut draw, capture, &Area::sample(known, capture))?;
-    let judgement = Judgement::new(&mut draw, rules, capture)?;
+    let sample = Area::sample(known, capture);
+    let rules = fit::rules(&mut draw, capture, &sample)?;
+    let centre = if rules == Rules::default() { known.clone() } else { draw(rules, &whole)? };
+    let anisotropic = tolerance::anisotropic_share(&mut draw, rules, &centre, &sample)?;
+    let judgement = Judgement::new(&mut draw, rules, centre, capture, &whole)?;
     let causes = if judgement.passes {
         Vec::new()
     } else {
-        Diagnosis::run(&mut easel, theory, rules, known, &judgement)?
+        diagnose::scene(
+            &mut Bench::new(&mut easel, theory, rules, sample, &judgement.excess)?,
+            theory,
+            known,
+        )?
     };
 
     let beyond = 100.0 * judgement.excess.iter().filter(|&&excess| excess > 0).count() as f64
         / judgement.excess.len() as f64;
     let most = judgement.excess.iter().copied().max().unwrap_or_default();
-    let anisotropic = judgement.anisotropic;
     let mut comparison = Comparison { causes, ..Comparison::new(reference, capture, judgement.excess)? };
     comparison.notes.push(fit::describe(rules));
     (comparison.verdict, comparison.summary) = match judgement.passes {
@@ -169,6 +177,19 @@ fn check_size((width, height): (u32, u32), capture: &Image) -> Result<()> {
         "the capture's size is {own_width}x{own_height}, but the reference's is {width}x{height}. {hint}. Capture at the \
          reference's size or, for a scene, pass --size {own_width}x{own_height}"
     )))
+}
+
+/// The scene in a picture that is large enough for statistics, and the pixel that each of its own stands for.
+fn shrunk(scene: &Scene) -> (Scene, Vec<usize>) {
+    let step = (scene.width * scene.height).div_ceil(1 << 17).isqrt();
+    let mut small = scene.clone();
+    (small.width, small.height) = (scene.width.div_ceil(step), scene.height.div_ceil(step));
+    let centre = |at: u32, own: u32, full: u32| ((2 * at + 1) * full / (2 * own)) as usize;
+    let rows = (0..small.height).map(|y| centre(y, small.height, scene.height) * scene.width as usize);
+    let places = rows
+        .flat_map(|row| (0..small.width).map(move |x| row + centre(x, small.width, scene.width)))
+        .collect();
+    (small, places)
 }
 
 /// The raw values of a debug view at each pixel's centre, and −1 where nothing is drawn.

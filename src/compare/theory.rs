@@ -2,7 +2,8 @@
 
 use super::area::{Area, pixels};
 use super::mistakes::material::{leaves, unlinearised};
-use super::mistakes::shader::{Encoding, Mistaken, Slip};
+use super::mistakes::mistaken::{Encoding, Mistaken};
+use super::mistakes::shader::Slip;
 use crate::material::Source;
 use crate::math::srgb;
 use crate::{Frame, Image, Renderer, Result, Rules, Scene, State};

@@ -52,32 +52,49 @@ fn freedoms(rules: Rules) -> [Vec<Rules>; 4] {
 struct Range {
     centre: Image,
     radius: Vec<u8>,
+    /// The radius before the freedom that is being measured, and the furthest that this one has moved each channel.
+    settled: Vec<u8>,
+    reach: Vec<u8>,
 }
 
 impl Range {
     fn new(centre: Image) -> Self {
-        Self { radius: vec![1; centre.len()], centre }
+        Self { radius: vec![1; centre.len()], settled: Vec::new(), reach: Vec::new(), centre }
     }
 
-    /// Raises `reach` to how far `moved` is from the centre.
-    fn measure(&self, moved: &Image, reach: &mut [u8]) {
-        let channels = reach.iter_mut().zip(self.centre.iter().zip(moved.iter()));
-        channels.for_each(|(reach, (centre, moved))| *reach = centre.abs_diff(*moved).max(*reach));
+    fn start_freedom(&mut self) {
+        (self.settled, self.reach) = (self.radius.clone(), vec![0; self.radius.len()]);
     }
 
-    fn widen(&mut self, reach: &[u8]) {
-        self.radius.iter_mut().zip(reach).for_each(|(radius, &reach)| *radius = radius.saturating_add(reach));
+    /// Takes in one extreme, whose effect counts `times` over, and is [`spread`] if `lends`.
+    fn widen(&mut self, moved: &Image, times: u8, lends: bool) {
+        for (reach, (centre, moved)) in self.reach.iter_mut().zip(self.centre.iter().zip(moved.iter())) {
+            *reach = centre.abs_diff(*moved).saturating_mul(times).max(*reach);
+        }
+        self.radius.copy_from_slice(&self.reach);
+        if lends {
+            spread(&self.reach, &mut self.radius, self.centre.width() as usize);
+        }
+        self.radius
+            .iter_mut()
+            .zip(&self.settled)
+            .for_each(|(radius, &more)| *radius = radius.saturating_add(more));
     }
 
     /// How many codes each pixel lies beyond `times` its tolerance.
     fn excess(&self, image: &Image, times: u8) -> GrayImage {
-        let beyond = |((value, centre), radius): ((&[u8; 4], &[u8; 4]), &[u8; 4])| {
-            (0..3)
-                .map(|i| value[i].abs_diff(centre[i]).saturating_sub(radius[i].saturating_mul(times)))
-                .fold(0, u8::max)
-        };
-        let all = pixels(image).par_iter().zip(pixels(&self.centre)).zip(self.radius.as_chunks().0);
-        GrayImage::from_vec(image.width(), image.height(), all.map(beyond).collect()).unwrap_or_default()
+        let mut excess = GrayImage::new(image.width(), image.height());
+        let width = image.width() as usize;
+        excess.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
+            let [values, centres, radii] = [image.as_raw(), self.centre.as_raw(), &self.radius]
+                .map(|all| all[4 * y * width..].as_chunks::<4>().0);
+            for (((excess, value), centre), radius) in row.iter_mut().zip(values).zip(centres).zip(radii) {
+                let beyond =
+                    |i: usize| value[i].abs_diff(centre[i]).saturating_sub(radius[i].saturating_mul(times));
+                *excess = beyond(0).max(beyond(1)).max(beyond(2));
+            }
+        });
+        excess
     }
 }
 
@@ -86,70 +103,86 @@ pub struct Judgement {
     pub passes: bool,
     /// How many codes each pixel, or else its block, lies beyond its tolerance.
     pub excess: GrayImage,
-    /// The share of pixels whose tolerance an anisotropic filter has widened.
-    pub anisotropic: f64,
 }
 
 impl Judgement {
-    pub fn new(draw: &mut Draw, rules: Rules, capture: &Image) -> Result<Self> {
-        let whole = Area::whole(capture);
-        let centre = draw(rules, &whole)?;
+    /// Judges a capture within an area, and takes the rest to be right. `centre` is that area, drawn by `rules`.
+    ///
+    /// An extreme can only widen the tolerance. So it is drawn only where there is still some excess, and not at
+    /// all once the whole picture passes, which then has none.
+    pub fn new(draw: &mut Draw, rules: Rules, centre: Image, capture: &Image, area: &Area) -> Result<Self> {
+        let centre = area.lay(centre, capture);
         let (mut blocks, mut points) = (Range::new(block_means(&centre)), Range::new(centre));
-        let mut widened = 0;
-        for (kind, extremes) in freedoms(rules).into_iter().enumerate() {
-            let (mut block_reach, mut point_reach) =
-                (vec![0; blocks.radius.len()], vec![0; points.radius.len()]);
+        let means = block_means(capture);
+        let mut judgement = Self::against(&points, capture, &blocks, &means);
+        'freedoms: for (kind, extremes) in freedoms(rules).into_iter().enumerate() {
+            [&mut blocks, &mut points].into_iter().for_each(Range::start_freedom);
             for (index, rules) in extremes.into_iter().enumerate() {
-                let moved = draw(rules, &whole)?;
+                if judgement.passes && area.is_whole() {
+                    break 'freedoms;
+                }
+                // The square next to an excess may lend it reach.
+                let doubtful = area.near(&judgement.excess, 1);
+                let moved = doubtful.lay(draw(rules, &doubtful)?, &points.centre);
                 // If the first extreme changes nothing, no such texture is in sight.
                 if kind > 0 && index == 0 && moved == points.centre {
                     break;
                 }
-                rayon::join(
-                    || blocks.measure(&block_means(&moved), &mut block_reach),
-                    || points.measure(&moved, &mut point_reach),
-                );
-            }
-            if kind == ANISOTROPIC {
                 // A vendor's kernel has another shape too, not only another size.
-                point_reach.iter_mut().for_each(|reach| *reach = reach.saturating_mul(2));
-                block_reach = spread(&block_reach, blocks.centre.width() as usize);
-                widened = point_reach.as_chunks::<4>().0.iter().filter(|reach| **reach != [0; 4]).count();
+                let shaped = kind == ANISOTROPIC;
+                rayon::join(
+                    || blocks.widen(&block_means(&moved), 1, shaped),
+                    || points.widen(&moved, if shaped { 2 } else { 1 }, true),
+                );
+                judgement = Self::against(&points, capture, &blocks, &means);
             }
-            blocks.widen(&block_reach);
-            points.widen(&spread(&point_reach, capture.width() as usize));
         }
-        let (mut excess, block_excess) = (points.excess(capture, 1), blocks.excess(&block_means(capture), 1));
+        if judgement.passes && area.is_whole() {
+            judgement.excess.fill(0);
+        }
+        Ok(judgement)
+    }
+
+    fn against(points: &Range, capture: &Image, blocks: &Range, means: &Image) -> Self {
+        let (mut excess, block_excess) = (points.excess(capture, 1), blocks.excess(means, 1));
         // One is always let off, for the sake of small pictures.
         let few = |excess: &GrayImage, codes: u8, share: f64| {
             excess.iter().filter(|&&excess| excess > codes).count() as f64
                 <= (share * excess.len() as f64).max(1.0)
         };
-        let passes = few(&points.excess(capture, 2), FAR, FAR_PIXELS)
-            && few(&block_excess, FAR, FAR_BLOCKS)
+        let passes = few(&block_excess, FAR, FAR_BLOCKS)
+            && few(&block_excess, 0, NEAR)
             && few(&excess, 0, NEAR)
-            && few(&block_excess, 0, NEAR);
-        for (x, y, pixel) in excess.enumerate_pixels_mut() {
-            pixel[0] = pixel[0].max(block_excess[(x / BLOCK, y / BLOCK)][0]);
-        }
-        Ok(Self { passes, anisotropic: widened as f64 / excess.len() as f64, excess })
+            && few(&points.excess(capture, 2), FAR, FAR_PIXELS);
+        let (width, block) = (capture.width() as usize, BLOCK as usize);
+        excess.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
+            let blocks = &block_excess.as_raw()[y / block * width.div_ceil(block)..];
+            for (own, &least) in row.chunks_mut(block).zip(blocks) {
+                own.iter_mut().for_each(|own| *own = least.max(*own));
+            }
+        });
+        Self { passes, excess }
     }
+}
 
-    /// The sum of all excess.
-    pub fn error(&self) -> u64 {
-        self.excess.iter().map(|&excess| u64::from(excess)).sum()
+/// The share of pixels that an anisotropic filter decides. If it decides none in `sample`, the rest is not drawn.
+pub fn anisotropic_share(draw: &mut Draw, rules: Rules, centre: &Image, sample: &Area) -> Result<f64> {
+    let blurred = freedoms(rules)[ANISOTROPIC][0];
+    if sample.error(&draw(blurred, sample)?, centre, 0) == 0 {
+        return Ok(0.0);
     }
+    let blurred = draw(blurred, &Area::whole(centre))?;
+    let changed = pixels(&blurred).iter().zip(pixels(centre)).filter(|(a, b)| a != b);
+    Ok(changed.count() as f64 / pixels(centre).len() as f64)
 }
 
 /// Lends half of each pixel's reach to its four neighbours. Where a pattern is finer than the error, a few
 /// extremes can happen to miss in one pixel what they find in the next.
-fn spread(reach: &[u8], width: usize) -> Vec<u8> {
-    let mut spread = reach.to_vec();
+fn spread(reach: &[u8], spread: &mut [u8], width: usize) {
     for step in [4, 4 * width].into_iter().filter(|&step| step < reach.len()) {
         spread.iter_mut().zip(&reach[step..]).for_each(|(own, other)| *own = (other / 2).max(*own));
         spread[step..].iter_mut().zip(reach).for_each(|(own, other)| *own = (other / 2).max(*own));
     }
-    spread
 }
 
 fn block_means(image: &Image) -> Image {

@@ -156,7 +156,7 @@ impl Scene {
         }
     }
 
-    fn level(&self, object: &Object, instance: usize) -> Level {
+    pub(super) fn level(&self, object: &Object, instance: usize) -> Level {
         let distance = || self.camera.position.distance(self.origin(instance));
         object.levels[object.levels[1..].partition_point(|level| level.distance <= distance())]
     }

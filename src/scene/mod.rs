@@ -3,6 +3,7 @@
 mod bake;
 mod built_in;
 mod camera;
+mod cut;
 mod document;
 mod draws;
 mod format;
@@ -15,6 +16,7 @@ use crate::{Error, Image, Mesh, Model, PIPELINE_VIEWS, Result, Samples};
 pub use bake::Baked;
 pub use built_in::BuiltIn;
 pub use camera::{Camera, Projection};
+pub(crate) use cut::Cut;
 pub use document::Override;
 pub(crate) use document::suggest;
 pub use draws::SceneDraw;

@@ -2,7 +2,7 @@
 
 use super::Trials;
 use crate::effects::voronoi::{Hash, Metric, Search};
-use crate::material::{Field, Layout, Material, Normals, Source, VoronoiSource};
+use crate::material::{Field, Layout, Material, Normals, Paint, Source, VoronoiSource};
 use crate::math::srgb;
 use glam::{Vec3, vec3};
 
@@ -14,8 +14,16 @@ pub const PADDING: &str =
 pub const SHIFTS: [fn(Vec3) -> Vec3; 3] =
     [|v| vec3(v.y, v.z, 0.0), |v| vec3(v.y, v.z, 1.0), |v| vec3(0.0, v.x, v.y)];
 
+pub const UNDECODED: [fn(Vec3) -> Vec3; 2] = [unlinearised, as_picked];
+
 pub fn unlinearised(color: Vec3) -> Vec3 {
     color.as_dvec3().map(srgb::encode).as_vec3()
+}
+
+/// The same, but only for a colour that was written as `"#rrggbb"`.
+pub fn as_picked(color: Vec3) -> Vec3 {
+    let codes = unlinearised(color) * 255.0;
+    if codes.abs_diff_eq(codes.round(), 1e-3) { codes / 255.0 } else { color }
 }
 
 /// Calls `visit` with each part of a field that is not a sum or a product.
@@ -142,31 +150,25 @@ fn waves(trials: &mut Trials) {
     );
 }
 
+fn stops<'a>(paint: &'a mut [Paint], glow: &'a mut [Paint]) -> impl Iterator<Item = &'a mut Vec3> {
+    paint.iter_mut().chain(glow).flat_map(|paint| &mut paint.stops).map(|stop| &mut stop.1)
+}
+
+pub fn every_color(Material { paint, glow, surface, .. }: &mut Material) -> Vec<&mut Vec3> {
+    stops(paint, glow).chain([&mut surface.color, &mut surface.specular]).collect()
+}
+
 fn colors(trials: &mut Trials) {
-    let changes = [("is not linearised", LINEARISE, unlinearised as fn(Vec3) -> Vec3)];
+    let changes = UNDECODED.map(|change| ("is not linearised", LINEARISE, change));
     let shifts = SHIFTS.map(|shift| ("is shifted by one float, as by uniform padding", PADDING, shift));
     type Colors = fn(&mut Material) -> Vec<&mut Vec3>;
     let groups: [(_, Colors); 4] = [
         ("the material's colour", |material| vec![&mut material.surface.color]),
         ("the specular colour", |material| vec![&mut material.surface.specular]),
         ("the colour of cells and ramps", |material| {
-            material
-                .paint
-                .iter_mut()
-                .chain(&mut material.glow)
-                .flat_map(|paint| &mut paint.stops)
-                .map(|stop| &mut stop.1)
-                .collect()
+            stops(&mut material.paint, &mut material.glow).collect()
         }),
-        ("every colour of the material", |material| {
-            let stops = material
-                .paint
-                .iter_mut()
-                .chain(&mut material.glow)
-                .flat_map(|paint| &mut paint.stops)
-                .map(|stop| &mut stop.1);
-            stops.chain([&mut material.surface.color, &mut material.surface.specular]).collect()
-        }),
+        ("every colour of the material", every_color),
     ];
     for (what, fix, change) in changes.into_iter().chain(shifts) {
         for (name, group) in groups {

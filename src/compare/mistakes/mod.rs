@@ -3,14 +3,21 @@
 //! Each turns one [`Theory`] into another. Where two draw the same picture, the earlier is named first.
 
 mod capture;
+mod cells;
+mod importer;
+mod lights;
 pub mod material;
+pub mod mistaken;
+mod padding;
 pub mod parameters;
 pub mod patterns;
 pub mod shader;
 mod spaces;
 mod textures;
+mod values;
 
 use super::theory::Theory;
+use crate::Scene;
 use crate::material::Material;
 
 /// A theory, and what to tell the user if it fits.
@@ -19,6 +26,34 @@ pub struct Mistake {
     pub name: String,
     pub fix: String,
     pub theory: Theory,
+    pub likeness: Likeness,
+}
+
+/// How closely a theory can be expected to draw its mistake.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Likeness {
+    Exact,
+    /// It has a free parameter, and so can also mimic others.
+    Fitted,
+    /// Each driver, encoder or author has its own form. Its pattern is too random to agree in part by chance.
+    Rough,
+}
+
+impl Likeness {
+    /// How much of the difference the mistake must explain to be named.
+    pub fn enough(self) -> f32 {
+        match self {
+            Self::Exact => 0.7,
+            Self::Fitted => 0.95,
+            Self::Rough => 0.35,
+        }
+    }
+}
+
+/// Keeps a mistake if its error is among the three least. A later one must be clearly better to go before an earlier.
+pub fn rank(best: &mut Vec<(u64, Mistake)>, error: u64, mistake: Mistake) {
+    best.insert(best.partition_point(|(other, _)| *other <= error + error / 20 + 16), (error, mistake));
+    best.truncate(3);
 }
 
 /// Is handed each mistake in turn, so that few hold their own textures at once. Returns whether to stop.
@@ -29,39 +64,63 @@ pub struct Trials<'a> {
     base: &'a Theory,
     /// The one material that has the mistake, or none for all.
     scope: Option<usize>,
+    likeness: Likeness,
     attempt: &'a mut Attempt<'a>,
     settled: bool,
 }
 
 /// Tries every mistake. Those of a material are tried in all at once, and in each of the `suspects` alone.
 pub fn try_all<'a>(base: &'a Theory, suspects: &[usize], attempt: &'a mut Attempt<'a>) {
-    let mut trials = Trials { base, scope: None, attempt, settled: false };
+    let mut trials = Trials::new(base, attempt);
     capture::try_all(&mut trials);
     spaces::try_all(&mut trials);
     let several = base.scene.as_ref().is_some_and(|scene| scene.materials.len() > 2);
     for scope in std::iter::once(None).chain(suspects.iter().filter(|_| several).map(|&index| Some(index))) {
         trials.scope = scope;
         textures::try_all(&mut trials);
+        trials.roughly(importer::try_all);
         shader::try_all(&mut trials);
         if scope.is_none() {
             // After the shader's, since a normal that points away looks like a light that does.
-            spaces::lights(&mut trials);
+            lights::try_all(&mut trials);
         }
         material::try_all(&mut trials);
+        padding::try_all(&mut trials);
     }
+}
+
+/// Tries the settings of textures that can hide within the tolerance.
+pub fn importer_only<'a>(base: &'a Theory, attempt: &'a mut Attempt<'a>) {
+    Trials::new(base, attempt).roughly(importer::try_all);
 }
 
 /// Tries the mistakes that need nothing but two pictures.
 pub fn capture_only<'a>(base: &'a Theory, attempt: &'a mut Attempt<'a>) {
-    capture::try_all(&mut Trials { base, scope: None, attempt, settled: false });
+    capture::try_all(&mut Trials::new(base, attempt));
 }
 
-impl Trials<'_> {
+impl<'a> Trials<'a> {
+    fn new(base: &'a Theory, attempt: &'a mut Attempt<'a>) -> Self {
+        Self { base, scope: None, likeness: Likeness::Exact, attempt, settled: false }
+    }
+
+    /// Tries mistakes whose likeness is [rough](Likeness::Rough).
+    fn roughly(&mut self, try_all: impl FnOnce(&mut Self)) {
+        self.likeness = Likeness::Rough;
+        try_all(self);
+        self.likeness = Likeness::Exact;
+    }
+
     fn theory(&mut self, name: &str, fix: &str, theory: Theory) {
         let material =
             self.scope.zip(self.base.scene.as_ref()).map(|(index, scene)| &scene.materials[index].0);
         let name = material.map_or(name.to_owned(), |material| format!("{name}, in material `{material}`"));
-        self.settled = self.settled || (self.attempt)(Mistake { name, fix: fix.to_owned(), theory });
+        self.settled = self.settled
+            || (self.attempt)(Mistake { name, fix: fix.to_owned(), theory, likeness: self.likeness });
+    }
+
+    fn scene(&mut self, name: &str, fix: &str, change: impl FnOnce(&mut Scene)) {
+        self.theory(name, fix, self.base.with_scene(change));
     }
 
     /// Whether any material in scope is such.

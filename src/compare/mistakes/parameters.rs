@@ -1,117 +1,44 @@
 //! Single parameters, fitted to the capture.
 
-use super::Mistake;
-use super::material::{each_leaf, layouts};
+use super::values::{self, Visitor};
+use super::{Likeness, Mistake};
+use crate::compare::bench::{Bench, Extent};
 use crate::compare::theory::Theory;
-use crate::effects::lighting::Light;
-use crate::material::{Layout, Material, Source};
-use crate::scene::Projection;
 use crate::{Result, Scene};
 
-/// How many parameters are fitted closely, once each has been tried roughly.
-const FINALISTS: usize = 3;
+/// Once each parameter has been tried roughly, so many of the best are given so many more steps, in turn.
+const HEATS: [(usize, usize); 2] = [(6, 3), (3, 11)];
 /// How many guesses may change nothing before a parameter is given up.
-const PATIENCE: usize = 6;
-const FACTORS: [f64; 11] = [0.0, -1.0, 0.5, 2.0, 0.25, 4.0, 0.8, 1.25, 0.95, 1.05, 1.1];
+const PATIENCE: usize = 4;
+const FACTORS: [f64; 13] = [0.0, -1.0, 0.5, 2.0, 0.25, 4.0, 2.0 / 3.0, 1.5, 0.8, 1.25, 0.95, 1.05, 1.1];
 
-/// Is shown each parameter's name and numbers, and may change them.
-type Visitor<'a> = dyn FnMut(&str, &mut [f64]) + 'a;
-
-fn floats(visit: &mut Visitor, name: &str, values: &mut [f32]) {
-    let mut wide: Vec<f64> = values.iter().map(|&value| value.into()).collect();
-    visit(name, &mut wide);
-    values.iter_mut().zip(wide).for_each(|(value, wide)| *value = wide as f32);
-}
-
-fn float(visit: &mut Visitor, name: &str, value: &mut f32) {
-    floats(visit, name, std::slice::from_mut(value));
-}
+/// The words before a number k, a typical k, and the specular exponent that k and a smoothness then give.
+type Exponent = (&'static str, f32, fn(f32, f32) -> f32);
+const EXPONENTS: [Exponent; 3] = [
+    ("every specular exponent multiplied by", 1.0, |k, smoothness| k * libm::exp2f(10.0 * smoothness + 1.0)),
+    ("every specular exponent equal to the smoothness times", 64.0, |k, smoothness| k * smoothness),
+    ("every specular exponent equal to", 32.0, |k, _| k),
+];
 
 /// Visits the parameters of the scene and of the suspected materials, always in the same order.
 fn visit_all(scene: &mut Scene, suspects: &[usize], visit: &mut Visitor) {
-    visit("time", std::slice::from_mut(&mut scene.time));
-    match &mut scene.camera.projection {
-        Projection::Perspective { fov_y } => visit("camera.fov_y", std::slice::from_mut(fov_y)),
-        Projection::Orthographic { size } => visit("camera.size", std::slice::from_mut(size)),
-    }
-    visit("camera.position", scene.camera.position.as_mut());
-    floats(visit, "ambient", scene.ambient.as_mut());
-    floats(visit, "image.background", scene.background.as_mut());
-    for (index, light) in scene.lights.iter_mut().enumerate().take(4) {
-        let (Light::Directional { color, .. } | Light::Point { color, .. }) = light;
-        floats(visit, &format!("light.{index}.color"), color.as_mut());
-        match light {
-            Light::Directional { to_light, .. } => {
-                floats(visit, &format!("light.{index}.to_light"), to_light.as_mut())
-            }
-            Light::Point { position, .. } => {
-                floats(visit, &format!("light.{index}.position"), position.as_mut())
-            }
-        }
-    }
+    values::of_scene(scene, visit);
     for &index in suspects {
         let (name, material) = &mut scene.materials[index];
-        visit_material(material, &mut |key, values| visit(&format!("{key} of material `{name}`"), values));
+        // At one moment, another speed is only another phase.
+        values::of_material(material, &mut |key, values| {
+            !key.ends_with(".speed") && visit(&format!("{key} of material `{name}`"), values)
+        });
     }
     // Last, so that one material's own smoothness is named where it fits as well.
-    let mut factor = [1.0];
-    visit("every specular exponent multiplied by", &mut factor);
-    scene
-        .materials
-        .iter_mut()
-        .for_each(|(_, material)| material.surface.smoothness += libm::log2(factor[0]) as f32 / 10.0);
-}
-
-fn visit_material(material: &mut Material, visit: &mut Visitor) {
-    floats(visit, "color", material.surface.color.as_mut());
-    if material.blends() {
-        float(visit, "opacity", &mut material.alpha.opacity);
-    }
-    material.alpha.cutoff.iter_mut().for_each(|cutoff| float(visit, "alpha_cutoff", cutoff));
-    if !material.unlit {
-        float(visit, "smoothness", &mut material.surface.smoothness);
-        floats(visit, "specular", material.surface.specular.as_mut());
-    }
-    if material.maps().any(|maps| maps.normal_map.is_some()) {
-        float(visit, "normal_strength", &mut material.surface.normal_strength);
-    }
-    for layout in layouts(material) {
-        match layout {
-            Layout::Tiled { tiling, offset } => {
-                floats(visit, "tiling", tiling.as_mut());
-                floats(visit, "offset", offset.as_mut());
-            }
-            Layout::BombedFromAbove(bombing) | Layout::BombedInUv(bombing) => {
-                float(visit, "bombing.cell_size", &mut bombing.cell_size);
-                float(visit, "bombing.tiling", &mut bombing.tiling);
-                float(visit, "bombing.rotation", &mut bombing.rotation);
-                float(visit, "bombing.offset", &mut bombing.offset);
-                if let crate::effects::bombing::Method::Hex { sharpness } = &mut bombing.method {
-                    let mut power = [f64::from(*sharpness)];
-                    visit("bombing.sharpness", &mut power);
-                    *sharpness = (power[0].round() as u32).max(1);
-                }
+    for (name, typical, exponent) in EXPONENTS {
+        if let Some(k) = values::imagined(visit, name, typical) {
+            for smoothness in scene.materials.iter_mut().map(|(_, material)| &mut material.surface.smoothness)
+            {
+                *smoothness = (libm::log2f(exponent(k, *smoothness)) - 1.0) / 10.0;
             }
         }
     }
-    for (index, wave) in material.waves.iter_mut().enumerate().take(4) {
-        float(visit, &format!("wave.{index}.amplitude"), &mut wave.amplitude);
-        float(visit, &format!("wave.{index}.frequency"), &mut wave.frequency);
-        visit(&format!("wave.{index}.phase"), std::slice::from_mut(&mut wave.phase.angle));
-    }
-    for displace in &mut material.displace {
-        float(visit, "the displacement's strength", &mut displace.strength);
-    }
-    each_leaf(material, &mut |field| {
-        if let Source::Voronoi(source) = &mut field.source {
-            floats(visit, "voronoi.scale", field.scale.as_mut());
-            source.lines.iter_mut().for_each(|lines| float(visit, "voronoi.line_width", &mut lines.width));
-            let mut cap = source.cells.max_distance.min(1.0);
-            let before = cap;
-            float(visit, "the distance cap voronoi.max_distance", &mut cap);
-            source.cells.max_distance = if cap == before { source.cells.max_distance } else { cap };
-        }
-    });
 }
 
 /// The values that are tried first, and how far apart they are.
@@ -124,14 +51,20 @@ fn first_guesses(name: &str, own: &[f64]) -> (Vec<Vec<f64>>, f64) {
     } else if name.contains(".phase") {
         ((1..8).map(|step| vec![own[0] + f64::from(step) * std::f64::consts::FRAC_PI_4]).collect(), 0.4)
     } else if own.len() == 1 {
-        (FACTORS.iter().map(scaled).collect(), 0.05 * size.max(0.01))
+        let factors = match name.split([' ', '.']).next() {
+            // Nothing is drawn by a camera of no size, and that says nothing of the camera.
+            Some("camera") => FACTORS[2..].to_vec(),
+            Some("every") => (-6..3).map(|power| libm::exp2(power.into())).collect(),
+            _ => FACTORS.to_vec(),
+        };
+        (factors.iter().map(scaled).collect(), 0.05 * size.max(0.01))
     } else {
         let step = if name == "camera.position" { 0.01 * size } else { 0.1 * size.max(0.05) };
         let moved = |(index, sign): (usize, f64)| {
             own.iter().enumerate().map(|(i, value)| value + f64::from(i == index) * sign * step).collect()
         };
         let nudged = (0..own.len()).flat_map(|index| [(index, -1.0), (index, 1.0)]).map(moved);
-        (FACTORS[..4].iter().chain(&FACTORS[9..]).map(scaled).chain(nudged).collect(), step)
+        (FACTORS[..4].iter().chain(&FACTORS[11..]).map(scaled).chain(nudged).collect(), step)
     }
 }
 
@@ -146,23 +79,19 @@ struct Fit {
     matters: bool,
 }
 
-/// The few parameters that come nearest, each at its best value. `error` measures a theory.
-pub fn fit(
-    base: &Theory,
-    suspects: &[usize],
-    error: &mut dyn FnMut(&Theory) -> Result<u64>,
-) -> Result<Vec<Mistake>> {
+/// The few parameters that come nearest, each at its best value and with its error in the sample.
+pub fn fit(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Vec<(u64, Mistake)>> {
     let theory = |number: usize, values: &[f64]| {
         let mut numbers = 0..;
         let mut set = |_: &str, own: &mut [f64]| {
-            numbers.next().filter(|&own| own == number).map_or((), |_| own.copy_from_slice(values))
+            (numbers.next() == Some(number)).then(|| own.copy_from_slice(values)).is_some()
         };
         base.with_scene(|scene| visit_all(scene, suspects, &mut set))
     };
-    let unchanged = error(base)?;
+    let unchanged = bench.error(base, Extent::Glance)?;
     let hopeless = unchanged / 2;
     let mut improve = |fit: &mut Fit, values: Vec<f64>, leeway: f64| {
-        let error = error(&theory(fit.number, &values))?;
+        let error = bench.error(&theory(fit.number, &values), Extent::Glance)?;
         fit.matters |= error != unchanged;
         let better = (error as f64) < leeway * (fit.error as f64 + leeway - 1.0);
         if better {
@@ -181,6 +110,7 @@ pub fn fit(
                 error: u64::MAX,
                 matters: false,
             });
+            false
         });
     });
     for fit in &mut fits {
@@ -195,23 +125,33 @@ pub fn fit(
             tried += usize::from(values != own);
             improve(fit, values, 1.0)?;
         }
-    }
-    fits.sort_by_key(|fit| fit.error);
-    fits.truncate(FINALISTS);
-    for fit in &mut fits {
-        // A compass search: steps are taken while they help, and then shrink.
-        for round in 0..14 {
-            if round == 4 && fit.error > hopeless {
-                break;
-            }
-            let mut moved = false;
-            for (index, sign) in (0..fit.values.len()).flat_map(|index| [(index, -1.0), (index, 1.0)]) {
-                let mut values = fit.values.clone();
-                values[index] += sign * fit.step;
-                moved |= improve(fit, values, 1.0)?;
-            }
-            fit.step *= if moved { 1.25 } else { 0.4 };
+        if fit.name.starts_with("every") {
+            fit.step = 0.2 * fit.values[0];
         }
+    }
+    for (heat, (count, steps)) in HEATS.into_iter().enumerate() {
+        fits.sort_by_key(|fit| fit.error);
+        fits.retain(|fit| fit.matters && (heat == 0 || fit.error <= hopeless));
+        fits.truncate(count);
+        // A compass search: steps are taken while they help, and then shrink.
+        for fit in &mut fits {
+            for _ in 0..steps {
+                let mut moved = false;
+                for index in 0..fit.values.len() {
+                    for sign in [-1.0, 1.0] {
+                        let mut values = fit.values.clone();
+                        values[index] += sign * fit.step;
+                        if improve(fit, values, 1.0)? {
+                            moved = true;
+                            break;
+                        }
+                    }
+                }
+                fit.step *= if moved { 1.25 } else { 0.4 };
+            }
+        }
+    }
+    for fit in &mut fits {
         // The fewest digits that fit as well.
         for scale in [10.0, 100.0, 1000.0] {
             if improve(fit, fit.values.iter().map(|value| (value * scale).round() / scale).collect(), 1.02)? {
@@ -219,8 +159,13 @@ pub fn fit(
             }
         }
     }
-    fits.sort_by_key(|fit| (fit.error, fit.number));
-    Ok(fits.iter().map(|fit| describe(fit, theory(fit.number, &fit.values))).collect())
+    fits.sort_by_key(|fit| fit.number);
+    let mut ranked = Vec::new();
+    for fit in &fits {
+        let mistake = describe(fit, theory(fit.number, &fit.values));
+        super::rank(&mut ranked, bench.error(&mistake.theory, Extent::Sample)?, mistake);
+    }
+    Ok(ranked)
 }
 
 fn describe(Fit { name, values, .. }: &Fit, theory: Theory) -> Mistake {
@@ -235,7 +180,7 @@ fn describe(Fit { name, values, .. }: &Fit, theory: Theory) -> Mistake {
             format!("matches at time {value}"),
             "Fix the clock at the scene's time for the capture, or pass --time.".to_owned(),
         ),
-        "every specular exponent multiplied by" => {
+        _ if key.starts_with("every") => {
             (format!("matches with {key} {value}"), "The exponent is 2^(10·smoothness + 1).".to_owned())
         }
         "smoothness" => (
@@ -251,5 +196,5 @@ fn describe(Fit { name, values, .. }: &Fit, theory: Theory) -> Mistake {
             format!("Check the value of {key} that reaches the shader, and how the shader uses it."),
         ),
     };
-    Mistake { name, fix, theory }
+    Mistake { name, fix, theory, likeness: Likeness::Fitted }
 }

@@ -1,13 +1,9 @@
-//! Mistakes in a shader's code, made by replacing steps of the standard one.
+//! Mistakes in a shader's code.
 
 use super::Trials;
-use crate::effects::bombing::{Tap, Texels};
-use crate::effects::lighting::Reflected;
-use crate::effects::normals::{self, Basis};
-use crate::material::*;
-use crate::math::*;
-use crate::{Fragment, Shader, Texture, Vertex};
-use std::sync::Arc;
+use super::mistaken::first_cells;
+use super::patterns::NEGATIVE;
+use crate::material::{Layout, Material, Normals};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Slip {
@@ -23,7 +19,17 @@ pub enum Slip {
     SpecularMasked,
     DiffuseNotClamped,
     CameraTransposed,
+    /// The picture is this many times too wide.
+    Stretched(f32),
+    /// At negative coordinates, Voronoi cells are read this many squares along.
+    NegativeCellsMoved(f32),
     NotDrawn,
+}
+
+impl Slip {
+    pub fn moves_camera(self) -> bool {
+        matches!(self, Self::CameraTransposed | Self::Stretched(_))
+    }
 }
 
 pub fn try_all(trials: &mut Trials) {
@@ -109,180 +115,26 @@ pub fn try_all(trials: &mut Trials) {
             rows,
         ),
     ];
-    for (slip, applies, name, fix) in slips {
-        if trials.any(applies) {
-            trials.theory(name, fix, trials.base.with(|theory| theory.slips.push((slip, trials.scope))));
-        }
+    slips.into_iter().for_each(|(slip, applies, name, fix)| trials.slip(slip, applies, name, fix));
+    let aspect = trials.base.capture.width() as f32 / trials.base.capture.height() as f32;
+    for other in [1.0, 4.0 / 3.0, 1.5, 16.0 / 9.0, 1.0 / aspect] {
+        let name = format!("the projection's aspect ratio is {other:.3}");
+        trials.slip(Stretched(aspect / other), together, &name, "It is the target's width over its height.");
     }
-}
-
-/// A shader that encodes its own colour as sRGB.
-pub struct Encoding<S>(pub S);
-
-impl<S: Shader> Shader for Encoding<S> {
-    type Varyings = S::Varyings;
-
-    fn vertex(&self, vertex: &Vertex) -> (Float4, S::Varyings) {
-        self.0.vertex(vertex)
-    }
-
-    fn fragment(&self, varyings: &S::Varyings, fragment: &Fragment) -> Float4 {
-        let color = self.0.fragment(varyings, fragment);
-        color.xyz().map(super::textures::encode).extend(color.w)
-    }
-}
-
-pub struct Mistaken(Vec<Slip>);
-
-impl Mistaken {
-    pub fn shader(slips: Vec<Slip>, mut standard: Standard) -> Standard<Self> {
-        if slips.contains(&Slip::CameraTransposed) {
-            let world = Arc::make_mut(&mut standard.stage.world);
-            world.clip_from_world = world.clip_from_world.transpose();
-        }
-        standard.with_steps(Self(slips))
-    }
-
-    fn has(&self, slip: Slip) -> bool {
-        self.0.contains(&slip)
-    }
-
-    /// Runs a step with the UV that the mistaken shader would have.
-    fn at<T>(&self, place: &Place, step: impl FnOnce(&Place) -> T) -> T {
-        let uv = place.point.uv;
-        let flipped = self
-            .has(Slip::MeshVFlipped)
-            .then(|| Interpolated { uv: float2(uv.x, 1.0 - uv.y), ..*place.point });
-        step(&Place { point: flipped.as_ref().unwrap_or(place.point), ..*place })
-    }
-
-    /// The maps, with each tap sampled and turned as the mistakes have it.
-    fn own_texels(&self, maps: &Maps, place: &Place, fragment: &Fragment) -> Texels {
-        let (mut sum, mut total) = (Texels { color: Float4::ZERO, bump: Float2::ZERO }, Float::ZERO);
-        let mut add = |tap: Tap, gradients: [Float2; 2]| {
-            let implicit = self.has(Slip::ImplicitGradients);
-            let gradients = if implicit {
-                [ddx_coarse(tap.uv), ddy_coarse(tap.uv)]
-            } else {
-                gradients.map(|g| rotate(g, tap.turn))
-            };
-            let sample =
-                |texture: &Arc<Texture>| fragment.sample_grad(texture, tap.uv, gradients[0], gradients[1]);
-            let bump = maps.normal_map.as_ref().map_or(Float2::ZERO, |map| normals::bump(sample(map)));
-            sum.color += maps.texture.as_ref().map_or(Float4::ONE, sample) * tap.weight;
-            sum.bump += tap.weight
-                * if self.has(Slip::BumpNotTurnedBack) {
-                    bump
-                } else {
-                    rotate(bump, tap.turn * glam::vec2(1.0, -1.0))
-                };
-            total += tap.weight;
+    // Truncation gives the next square's number, and `fmod` a place in the square before. Either also moves
+    // the search off its centre.
+    for step in [1.0, -1.0] {
+        let has_cells = |material: &Material| {
+            first_cells(material.colouring_fields().chain(material.shaping_fields())).is_some()
         };
-        let (bombing, p) = match maps.layout {
-            Layout::Tiled { tiling, offset } => (None, place.point.uv * tiling + offset),
-            Layout::BombedFromAbove(bombing) => (Some(bombing), place.point.position.xz()),
-            Layout::BombedInUv(bombing) => (Some(bombing), place.point.uv),
-        };
-        let gradients = [ddx_coarse(p), ddy_coarse(p)];
-        match bombing {
-            None => add(
-                Tap { cell: Default::default(), uv: p, turn: glam::Vec2::X.into(), weight: Float::ONE },
-                gradients,
-            ),
-            Some(bombing) => {
-                let mipmapped = matches!(bombing.method, crate::effects::bombing::Method::Hex { .. });
-                let scale = f32::from(mipmapped) * bombing.tiling / bombing.cell_size;
-                bombing.for_each_tap(p, |tap| add(tap, gradients.map(|gradient| gradient * scale)));
-            }
-        }
-        Texels { color: sum.color / total, bump: sum.bump / total }
+        trials.roughly(|trials| trials.slip(NegativeCellsMoved(step), has_cells, NEGATIVE.0, NEGATIVE.1));
     }
 }
 
-impl Steps for Mistaken {
-    fn world_tangent(&self, transform: &Transform, vertex: &Vertex) -> Float4 {
-        let flipped = self.has(Slip::TangentSignFlipped)
-            != (self.has(Slip::TangentSignUnmirrored) && transform.mirrored);
-        Reference.world_tangent(transform, vertex)
-            * glam::vec4(1.0, 1.0, 1.0, if flipped { -1.0 } else { 1.0 })
-    }
-
-    fn displace(&self, material: &Material, place: &Place) -> Float3 {
-        self.at(place, |place| Reference.displace(material, place))
-    }
-
-    fn field(&self, field: &Field, place: &Place) -> Float {
-        self.at(place, |place| Reference.field(field, place))
-    }
-
-    fn texels(&self, maps: &Maps, place: &Place, fragment: &Fragment) -> Texels {
-        let own = self.has(Slip::BumpNotTurnedBack) || self.has(Slip::ImplicitGradients);
-        self.at(place, |place| {
-            if own { self.own_texels(maps, place, fragment) } else { Reference.texels(maps, place, fragment) }
-        })
-    }
-
-    fn surface_normal(
-        &self,
-        material: &Material,
-        stage: &Stage,
-        place: &Place,
-        fragment: &Fragment,
-    ) -> Float3 {
-        let normal = self.at(place, |place| Reference.surface_normal(material, stage, place, fragment));
-        if self.has(Slip::FacetsTurnedAway) && material.normals == Normals::Derivative {
-            -normal
-        } else {
-            normal
+impl Trials<'_> {
+    fn slip(&mut self, slip: Slip, applies: fn(&Material) -> bool, name: &str, fix: &str) {
+        if self.any(applies) {
+            self.theory(name, fix, self.base.with(|theory| theory.slips.push((slip, self.scope))));
         }
-    }
-
-    fn mapped_normal(
-        &self,
-        material: &Material,
-        maps: &Maps,
-        place: &Place,
-        normal: Float3,
-        bump: Float2,
-    ) -> Float3 {
-        if !self.has(Slip::BasisTransposed) {
-            return Reference.mapped_normal(material, maps, place, normal, bump);
-        }
-        // A lean of one along an axis gives that axis of the basis.
-        let [t, b, n] = [glam::Vec2::X, glam::Vec2::Y, glam::Vec2::ZERO]
-            .map(|lean| Reference.mapped_normal(material, maps, place, normal, lean.into()));
-        Basis {
-            tangent: float3(t.x, b.x, n.x),
-            bitangent: float3(t.y, b.y, n.y),
-            normal: float3(t.z, b.z, n.z),
-        }
-        .lean(bump)
-    }
-
-    fn light(&self, stage: &Stage, position: Float3, to_viewer: Float3, finish: &Finish) -> Reflected {
-        let to_viewer = if self.has(Slip::ViewNotNormalised) { stage.to_viewer(position) } else { to_viewer };
-        let mut light = Reference.light(stage, position, to_viewer, finish);
-        let (phong, masked, unclamped) =
-            (self.has(Slip::Phong), self.has(Slip::SpecularMasked), self.has(Slip::DiffuseNotClamped));
-        if phong || masked {
-            light.specular = Float3::ZERO;
-        }
-        for (to_light, color) in stage.world.lights.iter().map(|light| light.arriving(position)) {
-            let facing = dot(finish.normal, to_light);
-            if phong || masked {
-                let cosine = if phong {
-                    dot(reflect(-to_light, finish.normal), to_viewer)
-                } else {
-                    dot(finish.normal, normalize(to_light + to_viewer))
-                };
-                let highlight = pow(saturate(cosine), finish.exponent);
-                light.specular +=
-                    color * finish.specular * highlight * if masked { saturate(facing) } else { Float::ONE };
-            }
-            if unclamped {
-                light.diffuse += color * finish.albedo * min(facing, 0.0);
-            }
-        }
-        light
     }
 }

@@ -1,12 +1,11 @@
-//! Mistakes in the camera, the transforms, the lights and the state of draws.
+//! Mistakes in the camera, the transforms and the state of draws.
 
 use super::Trials;
-use super::material::{SHIFTS, unlinearised};
 use crate::effects::lighting::Light;
 use crate::material::{Material, Transform};
 use crate::scene::Projection;
-use crate::{Blend, Cull, Samples, Scene, State};
-use glam::{DMat4, DVec3, Mat3, Vec3};
+use crate::{Blend, Cull, Samples, Scene, State, Winding};
+use glam::{DMat4, DQuat, DVec3, EulerRot, Mat3, Mat4, Vec3};
 
 pub fn try_all(trials: &mut Trials) {
     let mut state = |name, fix, change: fn(&mut State)| {
@@ -17,6 +16,16 @@ pub fn try_all(trials: &mut Trials) {
         "Swap the front face or the cull mode. Flipping y, or mirroring an object, also flips the winding.",
         |state| state.cull = Cull::Front,
     );
+    for front in [
+        |state: &mut State| state.front = Winding::CounterClockwise,
+        |state: &mut State| state.front = Winding::Clockwise,
+    ] {
+        state(
+            "the winding is not reversed for mirrored objects",
+            "Swap the front face for each object whose model matrix has a negative determinant.",
+            front,
+        );
+    }
     state("back faces are not culled", "Turn on back-face culling.", |state| state.cull = Cull::None);
     state("the depth test is off", "Attach a depth buffer, and test with less-than.", |state| {
         state.depth_test = crate::DepthTest::Always
@@ -41,10 +50,6 @@ pub fn try_all(trials: &mut Trials) {
     }
 }
 
-fn scene(trials: &mut Trials, name: &str, fix: &str, change: impl FnOnce(&mut Scene)) {
-    trials.theory(name, fix, trials.base.with_scene(change));
-}
-
 fn blending(trials: &mut Trials) {
     let mixes = trials
         .base
@@ -54,7 +59,7 @@ fn blending(trials: &mut Trials) {
     let blends = trials.any(Material::blends);
     if blends {
         let fix = "Draw them after all else, from far to near, in the order of the export's draws.";
-        scene(trials, "surfaces that blend are in another order", fix, |scene| scene.sort ^= true);
+        trials.scene("surfaces that blend are in another order", fix, |scene| scene.sort ^= true);
     }
     if blends || mixes {
         trials.theory(
@@ -64,12 +69,11 @@ fn blending(trials: &mut Trials) {
         );
     }
     if mixes {
-        scene(trials, "antialiasing is off", "Use the scene's `samples` and `supersample`.", |scene| {
+        trials.scene("antialiasing is off", "Use the scene's `samples` and `supersample`.", |scene| {
             (scene.samples, scene.supersample) = (Samples::One, 1)
         });
     } else {
-        scene(
-            trials,
+        trials.scene(
             "4x MSAA is left on",
             "Turn antialiasing off for the capture, or set image.samples = 4.",
             |scene| scene.samples = Samples::Four,
@@ -79,8 +83,7 @@ fn blending(trials: &mut Trials) {
 
 fn camera(trials: &mut Trials) {
     for power in [-1.0, 1.0] {
-        scene(
-            trials,
+        trials.scene(
             "the field of view is on the wrong axis",
             "fov_y is the full vertical angle; the aspect ratio scales x.",
             |scene| {
@@ -94,8 +97,7 @@ fn camera(trials: &mut Trials) {
             },
         );
     }
-    scene(
-        trials,
+    trials.scene(
         "the projection has the depth range −1..1, so near things are clipped",
         "Use a projection with depth from 0 to 1. Only OpenGL's default is −1..1.",
         |scene| {
@@ -105,43 +107,77 @@ fn camera(trials: &mut Trials) {
                 if perspective { 2.0 * near * far / (near + far) } else { near.midpoint(far) };
         },
     );
+    trials.theory(
+        "the view matrix has the other handedness, so the picture is mirrored and front faces are culled",
+        "Build the view and the projection for the scene's handedness.",
+        (trials.base.with_scene(|scene| scene.camera.left_handed ^= true))
+            .with(|theory| theory.state = Some(|state| state.cull = Cull::Front)),
+    );
+    trials.scene(
+        "the view and the projection differ in handedness, so the camera looks backwards",
+        "Build the view and the projection for the scene's handedness.",
+        |Scene { camera, .. }| camera.target = 2.0 * camera.position - camera.target,
+    );
     let fix = "Keep the scene's own world coordinates, and negate nothing. For Unity, set conventions = \"unity\" in the scene.";
     for (axis, flip) in [("Z", DVec3::new(1.0, 1.0, -1.0)), ("X", DVec3::new(-1.0, 1.0, 1.0))] {
-        let mirror_objects = |scene: &mut Scene| {
-            let mirrored = |transform: &Transform| {
-                Transform::new(DMat4::from_scale(flip) * transform.world_from_object.as_dmat4())
-            };
-            scene.transforms = scene.transforms.iter().map(mirrored).collect();
-        };
-        scene(
-            trials,
-            &format!("the objects have the other handedness: {axis} is negated"),
+        let mirror = DMat4::from_scale(flip);
+        let mirror_objects = |scene: &mut Scene| each_model(scene, |model| mirror * model);
+        for (what, before, after) in [
+            ("objects", mirror, DMat4::IDENTITY),
+            ("meshes", DMat4::IDENTITY, mirror),
+            ("objects' places and turns", mirror, mirror),
+        ] {
+            let name = format!("the {what} have the other handedness: {axis} is negated");
+            trials.scene(&name, fix, |scene| each_model(scene, |model| before * model * after));
+        }
+        trials.scene(
+            &format!("the camera and the lights have the other handedness: {axis} is negated"),
             fix,
-            mirror_objects,
+            |scene| mirror_view(scene, flip),
         );
-        scene(
-            trials,
-            &format!("the whole world has the other handedness: {axis} is negated"),
-            fix,
-            |scene| {
-                let camera = &mut scene.camera;
-                (camera.position, camera.target, camera.up) =
-                    (camera.position * flip, camera.target * flip, camera.up * flip);
-                camera.left_handed ^= true;
-                for Light::Directional { to_light: vector, .. } | Light::Point { position: vector, .. } in
-                    &mut scene.lights
-                {
-                    *vector *= flip.as_vec3();
-                }
-                mirror_objects(scene);
-            },
-        );
+        trials.scene(&format!("the whole world has the other handedness: {axis} is negated"), fix, |scene| {
+            mirror_view(scene, flip);
+            scene.camera.left_handed ^= true;
+            mirror_objects(scene);
+        });
     }
 }
 
+fn mirror_view(Scene { camera, lights, .. }: &mut Scene, flip: DVec3) {
+    (camera.position, camera.target, camera.up) =
+        (camera.position * flip, camera.target * flip, camera.up * flip);
+    for Light::Directional { to_light: vector, .. } | Light::Point { position: vector, .. } in lights {
+        *vector *= flip.as_vec3();
+    }
+}
+
+fn each_model(scene: &mut Scene, change: impl Fn(DMat4) -> DMat4) {
+    scene.transforms =
+        scene.transforms.iter().map(|own| Transform::new(change(own.world_from_object.as_dmat4()))).collect();
+}
+
+/// The model matrix with its Euler angles negated, if the axis that `mirror` names is the one that may be mirrored.
+fn turned_back(model: DMat4, mirror: DVec3) -> DMat4 {
+    let signs = if model.determinant() < 0.0 { mirror } else { DVec3::ONE };
+    let (scale, rotation, position) = (model * DMat4::from_scale(signs)).to_scale_rotation_translation();
+    let (y, x, z) = rotation.to_euler(EulerRot::YXZ);
+    DMat4::from_scale_rotation_translation(
+        scale * signs,
+        DQuat::from_euler(EulerRot::YXZ, -y, -x, -z),
+        position,
+    )
+}
+
 fn transforms(trials: &mut Trials) {
+    for axis in DVec3::AXES {
+        trials.scene(
+            "rotations have the other handedness: they turn clockwise",
+            "A positive angle turns counter-clockwise, seen from the positive end of its axis.",
+            |scene| each_model(scene, |model| turned_back(model, 1.0 - 2.0 * axis)),
+        );
+    }
     let mut each = |name, fix, change: fn(&mut Transform)| {
-        scene(trials, name, fix, |scene| {
+        trials.scene(name, fix, |scene| {
             std::sync::Arc::make_mut(&mut scene.transforms).iter_mut().for_each(change)
         });
     };
@@ -161,69 +197,19 @@ fn transforms(trials: &mut Trials) {
     each("the normal matrix is transposed: built from rows in place of columns", fix, |transform| {
         transform.normal_matrix = transform.normal_matrix.transpose();
     });
-    each("the model matrix is transposed: built from rows in place of columns", fix, |transform| {
-        let turned = Mat3::from_mat4(transform.world_from_object).transpose();
-        transform.world_from_object =
-            glam::Mat4::from_mat3_translation(turned, transform.world_from_object.w_axis.truncate());
-    });
-    each(
-        "the model and normal matrices are transposed: built from rows in place of columns",
-        fix,
-        |transform| {
-            let turned = Mat3::from_mat4(transform.world_from_object).transpose();
-            *transform = Transform::new(
-                glam::Mat4::from_mat3_translation(turned, transform.world_from_object.w_axis.truncate())
-                    .as_dmat4(),
-            );
-        },
-    );
-}
-
-pub fn lights(trials: &mut Trials) {
-    if trials.base.scene.is_none() {
-        return;
-    }
-    let mut directions = |name, fix, change: &dyn Fn(Vec3, f32) -> Vec3| {
-        scene(trials, name, fix, |scene| {
-            for (light, &length) in scene.lights.iter_mut().zip(&scene.lengths.lights) {
-                if let Light::Directional { to_light, .. } = light {
-                    *to_light = change(*to_light, length);
+    // The translation of a whole matrix lands in w, which most shaders drop.
+    for (moves, with_normals) in [(true, false), (true, true), (false, false), (false, true)] {
+        let name = if with_normals { "the model and normal matrices are" } else { "the model matrix is" };
+        trials.scene(&format!("{name} transposed: built from rows in place of columns"), fix, |scene| {
+            for transform in std::sync::Arc::make_mut(&mut scene.transforms) {
+                let own = transform.world_from_object;
+                let position = if moves { own.w_axis.truncate() } else { Vec3::ZERO };
+                transform.world_from_object =
+                    Mat4::from_mat3_translation(Mat3::from_mat4(own).transpose(), position);
+                if with_normals {
+                    transform.normal_matrix = transform.normal_matrix.transpose();
                 }
             }
         });
-    };
-    directions(
-        "the light's direction is not normalised",
-        "Normalise to_light before using it.",
-        &|unit, length| unit * length,
-    );
-    directions(
-        "the light's direction is reversed",
-        "to_light points from the surface towards the light.",
-        &|unit, _| -unit,
-    );
-    for shift in SHIFTS {
-        directions(
-            "the light's direction is shifted by one float, as by uniform padding",
-            super::material::PADDING,
-            &|unit, _| shift(unit),
-        );
-    }
-    let mut colors = |name: &str, fix, change: fn(Vec3) -> Vec3| {
-        scene(trials, &format!("the lights' colour {name}"), fix, |scene| {
-            for Light::Directional { color, .. } | Light::Point { color, .. } in &mut scene.lights {
-                *color = change(*color);
-            }
-        });
-        scene(trials, &format!("the ambient colour {name}"), fix, |scene| {
-            scene.ambient = change(scene.ambient)
-        });
-        scene(trials, &format!("the background colour {name}"), fix, |scene| {
-            scene.background = change(scene.background)
-        });
-    };
-    colors("is not linearised", super::material::LINEARISE, unlinearised);
-    for shift in SHIFTS {
-        colors("is shifted by one float, as by uniform padding", super::material::PADDING, shift);
     }
 }

@@ -4,15 +4,38 @@ use super::Trials;
 use crate::material::Maps;
 use crate::math::*;
 use crate::{Sampler, Texture, Wrap};
-use glam::{Vec3, Vec4};
+use glam::Vec4;
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 /// Picks some of a surface's textures.
-type Slots = fn(&mut Maps) -> Vec<&mut Arc<Texture>>;
+pub type Slots = fn(&mut Maps) -> Vec<&mut Arc<Texture>>;
+pub const ALBEDO: Slots = |maps| maps.texture.iter_mut().collect();
+pub const NORMAL_MAP: Slots = |maps| maps.normal_map.iter_mut().collect();
+pub const BOTH: Slots = |maps| maps.texture.iter_mut().chain(&mut maps.normal_map).collect();
 
 type Edit = fn(&Texture) -> Texture;
+
+impl Trials<'_> {
+    /// Replaces some textures of each material in scope.
+    pub(super) fn textures(
+        &mut self,
+        name: &str,
+        fix: &str,
+        slots: Slots,
+        mut edit: impl FnMut(&Texture) -> Texture,
+    ) {
+        let mut edited = HashMap::new();
+        self.materials(name, fix, |_, material| {
+            let replace = |texture: &mut Arc<Texture>| {
+                *texture =
+                    edited.entry(Arc::as_ptr(texture)).or_insert_with(|| Arc::new(edit(texture))).clone();
+            };
+            material.maps_mut().flat_map(slots).map(replace).count() > 0
+        });
+    }
+}
 
 pub fn try_all(trials: &mut Trials) {
     let all_levels = "Upload every mip level, and sample with a trilinear filter.";
@@ -23,54 +46,42 @@ pub fn try_all(trials: &mut Trials) {
             trials.base.with(|theory| theory.without_mips = true),
         );
     }
-    let albedo: Slots = |maps| maps.texture.iter_mut().collect();
-    let normal_map: Slots = |maps| maps.normal_map.iter_mut().collect();
-    let both: Slots = |maps| maps.texture.iter_mut().chain(&mut maps.normal_map).collect();
-    let mut edit = |name, fix, slots: Slots, edit: Edit| {
-        let mut edited = HashMap::new();
-        trials.materials(name, fix, |_, material| {
-            let replace = |texture: &mut Arc<Texture>| {
-                *texture =
-                    edited.entry(Arc::as_ptr(texture)).or_insert_with(|| Arc::new(edit(texture))).clone();
-            };
-            material.maps_mut().flat_map(slots).map(replace).count() > 0
-        });
-    };
+    let mut edit = |name, fix, slots: Slots, edit: Edit| trials.textures(name, fix, slots, edit);
     edit(
         "the albedo texture is not decoded from sRGB",
         "Give it an sRGB format, so that sampling returns linear light.",
-        albedo,
+        ALBEDO,
         |texture| texture.edited(|_, texels| each(texels, encode)),
     );
     edit(
         "the normal map is read as sRGB",
         "Give it a linear (unorm) format. In Unity, set its type to Normal map.",
-        normal_map,
+        NORMAL_MAP,
         |texture| texture.edited(|_, texels| each(texels, decode)),
     );
     edit(
         "the normal map's green channel is flipped",
         "The map is +Y (OpenGL, Unity, glTF). Do not invert green; if you do not, check the sign of the tangent's w.",
-        normal_map,
+        NORMAL_MAP,
         |texture| texture.edited(|_, texels| texels.iter_mut().for_each(|texel| texel.y = 1.0 - texel.y)),
     );
     edit(
         "the normal map's red channel is flipped",
         "Red leans along the tangent, towards growing u.",
-        normal_map,
+        NORMAL_MAP,
         |texture| texture.edited(|_, texels| texels.iter_mut().for_each(|texel| texel.x = 1.0 - texel.x)),
     );
     edit(
         "the normal map is not applied",
         "Bind the normal map, and lean the normal by it.",
-        normal_map,
+        NORMAL_MAP,
         |texture| texture.edited(|_, texels| texels.fill(Vec4::splat(0.5))),
     );
     let upside_down = "v = 0 is a texture's bottom row, and most image files start at the top. Flip the rows, or v, just once.";
     for (name, slots) in [
-        ("V is flipped: textures are upside down", both),
-        ("V is flipped in the albedo texture", albedo),
-        ("V is flipped in the normal map", normal_map),
+        ("V is flipped: textures are upside down", BOTH),
+        ("V is flipped in the albedo texture", ALBEDO),
+        ("V is flipped in the normal map", NORMAL_MAP),
     ] {
         edit(name, upside_down, slots, |texture| {
             texture.edited(|width, texels| {
@@ -80,25 +91,22 @@ pub fn try_all(trials: &mut Trials) {
         });
     }
     for (name, slots) in [
-        ("textures have no mipmaps", both),
-        ("the albedo texture has no mipmaps", albedo),
-        ("the normal map has no mipmaps", normal_map),
+        ("textures have no mipmaps", BOTH),
+        ("the albedo texture has no mipmaps", ALBEDO),
+        ("the normal map has no mipmaps", NORMAL_MAP),
     ] {
         edit(name, all_levels, slots, |texture| resampled(texture, |it| it.levels = [0.0; 2]));
     }
     edit(
         "mips are averaged in gamma space",
         "Average linear light when making mips, or upload the exported ones.",
-        albedo,
+        ALBEDO,
         gamma_mips,
     );
-    let off = "Turn anisotropic filtering off for the capture: each vendor does it differently.";
-    let samplers: [(_, _, Edit); 8] = [
+    let samplers: [(_, _, Edit); 6] = [
         ("anisotropic filtering is off", "Give the sampler the scene's anisotropy.", |texture| {
             resampled(texture, |it| it.anisotropy = 1)
         }),
-        ("anisotropic filtering is left on", off, |texture| resampled(texture, |it| it.anisotropy = 16)),
-        ("anisotropic filtering is left on", off, |texture| resampled(texture, |it| it.anisotropy = 4)),
         ("textures are read with the nearest texel", SAMPLER, |texture| filtered(texture, Sampler::NEAREST)),
         ("textures are filtered trilinearly", SAMPLER, |texture| filtered(texture, Sampler::TRILINEAR)),
         ("mip levels are not blended: the filter is bilinear", SAMPLER, |texture| {
@@ -110,20 +118,13 @@ pub fn try_all(trials: &mut Trials) {
         ("textures repeat", SAMPLER, |texture| resampled(texture, |it| it.wrap = [Wrap::Repeat; 2])),
     ];
     for (name, fix, change) in samplers {
-        edit(name, fix, both, change);
-    }
-    let encoders: [Edit; 2] =
-        [|texture| compressed(texture, box_corners), |texture| compressed(texture, extremes)];
-    for (slots, encoder) in
-        [albedo, both].into_iter().flat_map(|slots| encoders.map(|encoder| (slots, encoder)))
-    {
-        edit("block compression is left on", "Turn texture compression off for the capture.", slots, encoder);
+        edit(name, fix, BOTH, change);
     }
 }
 
 const SAMPLER: &str = "Give the sampler the scene's filter and wrap modes.";
 
-fn resampled(texture: &Texture, change: impl FnOnce(&mut Sampler)) -> Texture {
+pub fn resampled(texture: &Texture, change: impl FnOnce(&mut Sampler)) -> Texture {
     let mut sampler = *texture.sampler();
     change(&mut sampler);
     texture.with_sampler(sampler)
@@ -137,11 +138,11 @@ pub fn encode(linear: Float) -> Float {
     srgb::encode_8(linear).to_int().to_float() / 255.0
 }
 
-fn decode(encoded: Float) -> Float {
+pub fn decode(encoded: Float) -> Float {
     select(encoded.gt(0.04045), pow((encoded + 0.055) / 1.055, 2.4), encoded / 12.92)
 }
 
-fn each(texels: &mut [Vec4], curve: fn(Float) -> Float) {
+pub fn each(texels: &mut [Vec4], curve: fn(Float) -> Float) {
     texels.par_chunks_mut(LANES).for_each(|texels| {
         let lanes = Float4::from_fn(|lane| texels[lane.min(texels.len() - 1)]);
         let curved = lanes.xyz().map(curve).extend(lanes.w);
@@ -166,38 +167,5 @@ fn gamma_mips(texture: &Texture) -> Texture {
         }
         above = Some((width, texels.to_vec()));
         each(texels, decode);
-    })
-}
-
-fn box_corners(colors: &[Vec3]) -> [Vec3; 2] {
-    [colors.iter().copied().fold(Vec3::ONE, Vec3::min), colors.iter().copied().fold(Vec3::ZERO, Vec3::max)]
-}
-
-/// The two colours that are furthest apart.
-fn extremes(colors: &[Vec3]) -> [Vec3; 2] {
-    let pairs = colors.iter().enumerate().flat_map(|(i, &a)| colors[i..].iter().map(move |&b| [a, b]));
-    pairs.max_by_key(|[a, b]| a.distance_squared(*b).to_bits()).unwrap_or_default()
-}
-
-/// BC1, with the two ends that `ends` picks for each block's colours.
-fn compressed(texture: &Texture, ends: fn(&[Vec3]) -> [Vec3; 2]) -> Texture {
-    const LEVELS: Vec3 = Vec3::new(31.0, 63.0, 31.0);
-    let curve = |texels: &mut [Vec4], curve| (!texture.is_data()).then(|| each(texels, curve));
-    texture.edited(|width, texels| {
-        curve(texels, encode);
-        texels.par_chunks_mut(4 * width).for_each(|band| {
-            let (rows, mut colors) = (band.len() / width, Vec::new());
-            for left in (0..width).step_by(4) {
-                let block = (0..rows).flat_map(|y| (left..width.min(left + 4)).map(move |x| y * width + x));
-                colors.clear();
-                colors.extend(block.clone().map(|index| band[index].truncate()));
-                let [low, high] = ends(&colors).map(|end| (end * LEVELS).round() / LEVELS);
-                for (index, color) in block.zip(&colors) {
-                    let along = (color - low).dot(high - low) / (high - low).length_squared().max(1e-9);
-                    band[index] = low.lerp(high, (along * 3.0).round().clamp(0.0, 3.0) / 3.0).extend(1.0);
-                }
-            }
-        });
-        curve(texels, decode);
     })
 }

@@ -1,0 +1,85 @@
+//! Measures theories against the capture, at three costs: a glance, a sample, and the whole picture.
+
+use super::area::Area;
+use super::crop::{Crop, MOST_SQUARES};
+use super::fit;
+use super::theory::{Easel, Theory};
+use super::tolerance::Judgement;
+use crate::{Image, Result, Rules};
+use image::GrayImage;
+
+/// Differences of this many codes do not count, short of a judgement.
+pub const SLACK: u8 = 2;
+
+/// Where a theory is drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    /// A few squares that are wrong. Hundreds of theories are drawn here.
+    Glance,
+    /// Squares from all over the picture.
+    Sample,
+    Whole,
+}
+
+pub struct Bench<'a, 'e> {
+    easel: &'a mut Easel<'e>,
+    /// The driver's choices, as far as they are known.
+    rules: Rules,
+    areas: [Area; 3],
+    crop: Option<Crop>,
+    /// The capture's excess over the reference's tolerance.
+    pub excess: &'a GrayImage,
+}
+
+impl<'a, 'e> Bench<'a, 'e> {
+    pub fn new(
+        easel: &'a mut Easel<'e>,
+        base: &Theory,
+        rules: Rules,
+        sample: Area,
+        excess: &'a GrayImage,
+    ) -> Result<Self> {
+        let glance = Area::worst(excess, MOST_SQUARES);
+        let crop = base.scene.as_ref().map(|scene| Crop::new(scene, &glance)).transpose()?.flatten();
+        // A mip bias may have been fitted to the mistake itself.
+        let rules = Rules { mip_bias: 0.0, ..rules };
+        let areas = [glance.clone(), sample.with(&glance), Area::whole(&base.capture)];
+        Ok(Self { easel, rules, areas, crop, excess })
+    }
+
+    /// How far a theory's picture is from the capture.
+    pub fn error(&mut self, theory: &Theory, extent: Extent) -> Result<u64> {
+        self.error_by(theory, self.rules, extent)
+    }
+
+    pub fn error_by(&mut self, theory: &Theory, rules: Rules, extent: Extent) -> Result<u64> {
+        let cropped =
+            self.crop.as_ref().filter(|_| extent == Extent::Glance).and_then(|crop| crop.apply(theory));
+        let area = &self.areas[extent as usize];
+        Ok(area.error(
+            &self.easel.draw(cropped.as_ref().unwrap_or(theory), rules, area)?,
+            &theory.capture,
+            SLACK,
+        ))
+    }
+
+    /// Draws a theory within an area of the caller's own.
+    pub fn draw(&mut self, theory: &Theory, area: &Area) -> Result<Image> {
+        self.easel.draw(theory, self.rules, area)
+    }
+
+    /// The driver's choices, if the theory is true.
+    pub fn rules_for(&mut self, theory: &Theory) -> Result<Rules> {
+        let mut draw = |rules, area: &Area| self.easel.draw(theory, rules, area);
+        fit::rules(&mut draw, &theory.capture, &self.areas[Extent::Sample as usize])
+    }
+
+    /// Whether a theory passes, and the share of the excess that it takes away.
+    pub fn judge(&mut self, theory: &Theory, rules: Rules, extent: Extent) -> Result<(bool, f32)> {
+        let (mut draw, area) =
+            (|rules, area: &Area| self.easel.draw(theory, rules, area), &self.areas[extent as usize]);
+        let centre = draw(rules, area)?;
+        let Judgement { passes, excess } = Judgement::new(&mut draw, rules, centre, &theory.capture, area)?;
+        Ok((passes, (1.0 - area.total(&excess) as f32 / area.total(self.excess).max(1) as f32).max(0.0)))
+    }
+}
