@@ -1,7 +1,7 @@
 //! Measures theories against the capture, at three costs: a glance, a sample, and the whole picture.
 
 use super::area::Area;
-use super::crop::{Crop, MOST_SQUARES};
+use super::crop::Crop;
 use super::fit;
 use super::theory::{Easel, Theory};
 use super::tolerance::Judgement;
@@ -10,6 +10,9 @@ use image::GrayImage;
 
 /// Differences of this many codes do not count, short of a judgement.
 pub const SLACK: u8 = 2;
+
+/// How many squares a glance has.
+const GLANCE: usize = 6;
 
 /// Where a theory is drawn.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,7 +27,7 @@ pub enum Extent {
 pub struct Bench<'a, 'e> {
     easel: &'a mut Easel<'e>,
     /// The driver's choices, as far as they are known.
-    rules: Rules,
+    pub rules: Rules,
     areas: [Area; 3],
     crop: Option<Crop>,
     /// The capture's excess over the reference's tolerance.
@@ -39,7 +42,7 @@ impl<'a, 'e> Bench<'a, 'e> {
         sample: Area,
         excess: &'a GrayImage,
     ) -> Result<Self> {
-        let glance = Area::worst(excess, MOST_SQUARES);
+        let glance = Area::worst(excess, GLANCE);
         let crop = base.scene.as_ref().map(|scene| Crop::new(scene, &glance)).transpose()?.flatten();
         // A mip bias may have been fitted to the mistake itself.
         let rules = Rules { mip_bias: 0.0, ..rules };

@@ -1,19 +1,19 @@
 //! Leaves out the triangles that cannot reach a few squares, so that a trial there does not pay for the whole mesh.
 
 use super::area::Area;
-use super::raw_view;
+use super::mistakes::shader::Slip;
 use super::theory::Theory;
-use crate::material::{Material, Transform};
-use crate::scene::Cut;
-use crate::{Geometry, Result, Scene};
+use crate::material::{Field, Material, Source};
+use crate::scene::{Cut, Placed};
+use crate::{Result, Scene};
 use glam::{DMat4, DVec4, Vec3, Vec4};
 use std::sync::Arc;
 
 /// The most squares, so that the four planes of each have a bit in a `u32`.
-pub const MOST_SQUARES: usize = 8;
+const MOST_SQUARES: usize = 8;
 /// Room for a picture that is shifted, in pixels.
 const MARGIN: u32 = 3;
-/// How many times as far as in the scene a theory may displace a surface.
+/// How many times as high as the scene's own a theory's waves may be.
 const LEEWAY: f32 = 2.0;
 
 pub struct Crop {
@@ -27,22 +27,20 @@ impl Crop {
         if scene.view.as_deref() == Some("triangle") {
             return Ok(None);
         }
-        let (planes, furthest) = (planes(scene, area), furthest_offset(scene)?);
+        let planes = planes(scene, area);
         assert!(planes.len() <= 4 * MOST_SQUARES);
-        let pick = |geometry: &Geometry, transform: &Transform, material: &Material| {
-            // What is in sight may be the lowest part of a surface that a theory raises.
-            let reach = if height(material) > 0.0 { (LEEWAY + 1.0) * furthest } else { 0.0 };
-            let own = |plane: &Vec4| transform.world_from_object.transpose() * (*plane + Vec4::W * reach);
-            let planes: Vec<_> = planes.iter().map(own).collect();
-            let outside = |at: &Vec3| {
-                planes.iter().fold(0, |bits, plane| bits << 1 | u32::from(plane.dot(at.extend(1.0)) < 0.0))
+        let pick = |Placed { material, triangles, positions, furthest }: Placed| {
+            // A crest may become a trough.
+            let reach = if has_only_waves(material) { (LEEWAY + 1.0) * furthest } else { 0.0 };
+            let outside = |at: Vec3| {
+                planes.iter().fold(0, |bits, plane| bits << 1 | u32::from(plane.dot(at.extend(1.0)) < -reach))
             };
-            let outside: Vec<_> = geometry.positions.iter().map(outside).collect();
+            let outside: Vec<_> = positions.into_iter().map(outside).collect();
             let may_show = |&[a, b, c]: &[u32; 3]| {
                 let all = outside[a as usize] & outside[b as usize] & outside[c as usize];
                 (0..planes.len()).step_by(4).any(|first| all >> first & 15 == 0)
             };
-            geometry.triangles.iter().copied().filter(may_show).collect()
+            triangles.iter().copied().filter(may_show).collect()
         };
         Ok(Some(Self { scene: scene.clone(), cut: Cut::new(scene, pick)? }))
     }
@@ -50,29 +48,45 @@ impl Crop {
     /// The theory with fewer triangles, unless it may bring others into the squares.
     pub fn apply(&self, theory: &Theory) -> Option<Theory> {
         let (own, scene) = (&self.scene, theory.scene.as_ref()?);
-        let mut materials = own.materials.iter().zip(&scene.materials);
-        let stays = own.camera == scene.camera
+        let has_slip = |such: fn(&Slip) -> bool| theory.slips.iter().any(|(slip, _)| such(slip));
+        let stays = |((_, before), (_, after)): (&(_, Material), &(_, Material))| match has_only_waves(before)
+        {
+            true => wave_height(after) <= LEEWAY * wave_height(before),
+            false => {
+                !has_slip(Slip::moves_fields) && is_same_shape(&before.at(own.time), &after.at(scene.time))
+            }
+        };
+        let holds = own.camera == scene.camera
+            && !has_slip(Slip::moves_camera)
             && Arc::ptr_eq(&own.transforms, &scene.transforms)
-            && materials.all(|((_, own), (_, other))| height(other) <= LEEWAY * height(own))
-            && theory.slips.iter().all(|(slip, _)| !slip.moves_camera());
-        stays.then(|| theory.with_scene(|scene| self.cut.apply(scene)))
+            && own.materials.iter().zip(&scene.materials).all(stays);
+        holds.then(|| theory.with_scene(|scene| self.cut.apply(scene)))
     }
 }
 
-/// Grows in step with how far a material moves its surface.
-fn height(material: &Material) -> f32 {
-    let waves = material
-        .waves
-        .iter()
-        .map(|wave| wave.amplitude.abs() + (wave.steepness / wave.frequency).abs().max(0.0));
-    waves.chain(material.displace.iter().map(|displace| displace.strength.abs())).sum()
+/// Waves get room to move, since many theories change them. A field may be as high as a mountain, and gets none.
+fn has_only_waves(material: &Material) -> bool {
+    material.shaping_fields().next().is_none()
 }
 
-/// The furthest that anything in sight is displaced, from a small picture.
-fn furthest_offset(scene: &Scene) -> Result<f32> {
-    let offsets = raw_view(&super::shrunk(scene).0, "wave-offset")?;
-    let drawn = offsets.pixels().filter(|offset| offset[3] >= 0.0);
-    Ok(drawn.map(|offset| Vec3::from_slice(&offset.0).length()).fold(0.0, f32::max))
+fn wave_height(material: &Material) -> f32 {
+    let pull = |steepness: f32, frequency: f32| if steepness == 0.0 { 0.0 } else { steepness / frequency };
+    material.waves.iter().map(|wave| wave.amplitude.abs() + pull(wave.steepness, wave.frequency).abs()).sum()
+}
+
+fn is_same_shape(a: &Material, b: &Material) -> bool {
+    let same_source = |a: &Source, b: &Source| match (a, b) {
+        (Source::Voronoi(a), Source::Voronoi(b)) => a == b,
+        (Source::Noise(a), Source::Noise(b)) => a == b,
+        (Source::Texture(_, a), Source::Texture(_, b)) => a == b,
+        // No theory changes the others.
+        _ => true,
+    };
+    let mut leaves =
+        a.shaping_fields().flat_map(Field::leaves).zip(b.shaping_fields().flat_map(Field::leaves));
+    a.waves == b.waves
+        && a.displace.iter().zip(&b.displace).all(|(a, b)| a.strength == b.strength)
+        && leaves.all(|(a, b)| a.scale == b.scale && same_source(&a.source, &b.source))
 }
 
 /// The four sides of what each square sees. Each gives a point's distance inwards, in the world.

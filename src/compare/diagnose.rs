@@ -16,7 +16,8 @@ use image::GrayImage;
 struct Lead {
     /// The best mistake, then those that do nearly as well.
     mistakes: Vec<Mistake>,
-    rules: Rules,
+    /// The driver's choices, if they have been fitted again.
+    rules: Option<Rules>,
     /// The share of the first excess that is gone, and whether the capture passes.
     explains: f32,
     passes: bool,
@@ -65,8 +66,8 @@ pub fn scene(bench: &mut Bench, base: &Theory, reference: &Image) -> Result<Vec<
 
 fn named(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Option<Lead>> {
     let (before, negligible) = (bench.error(base, Extent::Glance)?, bench.error(base, Extent::Sample)? / 500);
-    let (mut best, mut least, mut failure) = (Vec::new(), before, Ok(()));
-    let mut attempt = |mistake: Mistake| {
+    let (mut best, mut least) = (Vec::new(), before);
+    mistakes::try_all(base, suspects, &mut |mistake| {
         let glance = bench.error(&mistake.theory, Extent::Glance)?;
         if glance >= before - before / 16 || glance > least + before / 3 {
             return Ok(false);
@@ -76,14 +77,7 @@ fn named(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Option<
         // One that only hides the wrong squares, at the cost of others, sets no standard.
         least = if best[0].0 == error { glance } else { least };
         Ok(error < negligible)
-    };
-    mistakes::try_all(base, suspects, &mut |mistake| {
-        attempt(mistake).unwrap_or_else(|error| {
-            failure = Err(error);
-            true
-        })
-    });
-    failure?;
+    })?;
     Lead::among(bench, base, best)
 }
 
@@ -96,8 +90,9 @@ impl Lead {
             .filter(|(error, _)| *error < before - before / 8 && *error <= least + before / 10);
         let mistakes: Vec<_> = close.map(|(_, mistake)| mistake).collect();
         let Some(Mistake { theory, .. }) = mistakes.first() else { return Ok(None) };
-        let rules = bench.rules_for(theory)?;
-        let (passes, explains) = bench.judge(theory, rules, Extent::Sample)?;
+        // Only a gross mistake keeps the driver's choices from being found.
+        let rules = if least < before / 3 { Some(bench.rules_for(theory)?) } else { None };
+        let (passes, explains) = bench.judge(theory, rules.unwrap_or(bench.rules), Extent::Sample)?;
         let mut lead = Self { mistakes, rules, explains, passes, extent: Extent::Sample };
         // What fails in the sample cannot pass in full.
         if passes && explains > 0.4 || explains > 0.97 {
@@ -111,17 +106,18 @@ impl Lead {
         if self.extent == Extent::Whole {
             return Ok(());
         }
+        let rules = self.rules.map_or_else(|| bench.rules_for(&self.mistakes[0].theory), Ok)?;
         if self.mistakes.len() > 1 {
             let mut ranked = Vec::new();
             for mistake in std::mem::take(&mut self.mistakes) {
-                rank(&mut ranked, bench.error_by(&mistake.theory, self.rules, Extent::Whole)?, mistake);
+                rank(&mut ranked, bench.error_by(&mistake.theory, rules, Extent::Whole)?, mistake);
             }
             let alike = ranked[0].0 + ranked[0].0 / 5 + 16;
             self.mistakes
                 .extend(ranked.into_iter().filter(|(error, _)| *error <= alike).map(|(_, mistake)| mistake));
         }
         self.extent = Extent::Whole;
-        (self.passes, self.explains) = bench.judge(&self.mistakes[0].theory, self.rules, self.extent)?;
+        (self.passes, self.explains) = bench.judge(&self.mistakes[0].theory, rules, self.extent)?;
         Ok(())
     }
 
@@ -161,14 +157,16 @@ pub fn image(reference: &Image, capture: &Image) -> Result<Vec<Cause>> {
     let (base, area) = (Theory::new(None, capture), Area::sample(reference, capture));
     let mut best = (area.error(reference, capture, SLACK), None);
     mistakes::capture_only(&base, &mut |mistake| {
-        let error = easel
-            .draw(&mistake.theory, Rules::default(), &area)
-            .map(|image| area.error(&image, &mistake.theory.capture, SLACK));
-        if let Some(error) = error.ok().filter(|&error| error < best.0) {
+        let error = area.error(
+            &easel.draw(&mistake.theory, Rules::default(), &area)?,
+            &mistake.theory.capture,
+            SLACK,
+        );
+        if error < best.0 {
             best = (error, Some(mistake));
         }
-        best.0 == 0
-    });
+        Ok(best.0 == 0)
+    })?;
     let Some(Mistake { name, fix, theory, likeness }) = best.1 else { return Ok(Vec::new()) };
     let left = whole.error(&easel.draw(&theory, Rules::default(), &whole)?, &theory.capture, SLACK);
     let explains = 1.0 - left as f32 / whole.error(reference, capture, SLACK) as f32;

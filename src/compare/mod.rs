@@ -20,6 +20,7 @@ mod diagnose;
 mod fit;
 mod flip;
 mod folder;
+mod hidden;
 mod metrics;
 mod mistakes;
 mod sine;
@@ -110,16 +111,14 @@ fn judge(mut easel: Easel, theory: &Theory) -> Result<Comparison> {
     let rules = fit::rules(&mut draw, capture, &sample)?;
     let centre = if rules == Rules::default() { known.clone() } else { draw(rules, &whole)? };
     let anisotropic = tolerance::anisotropic_share(&mut draw, rules, &centre, &sample)?;
-    let judgement = Judgement::new(&mut draw, rules, centre, capture, &whole)?;
-    let causes = if judgement.passes {
-        Vec::new()
-    } else {
-        diagnose::scene(
-            &mut Bench::new(&mut easel, theory, rules, sample, &judgement.excess)?,
-            theory,
-            known,
-        )?
-    };
+    let mut judgement = Judgement::new(&mut draw, rules, centre.clone(), capture, &whole)?;
+    let mut causes = Vec::new();
+    if !judgement.passes {
+        let mut bench = Bench::new(&mut easel, theory, rules, sample, &judgement.excess)?;
+        causes = diagnose::scene(&mut bench, theory, known)?;
+    } else if let Some((cause, stricter)) = hidden::find(&mut easel, theory, rules, &centre)? {
+        (causes, judgement) = (vec![cause], stricter);
+    }
 
     let beyond = 100.0 * judgement.excess.iter().filter(|&&excess| excess > 0).count() as f64
         / judgement.excess.len() as f64;

@@ -18,6 +18,7 @@ pub struct Cluster {
     /// The number of its first triangle in the mesh.
     pub first_triangle: usize,
     pub triangle_count: usize,
+    pub(super) vertex_count: usize,
     /// For each batch of triangles, the vertex at each corner of each lane. Spare lanes repeat the last.
     pub corners: Vec<[[u16; LANES]; 3]>,
     pub(super) planes: Vec<Float>,
@@ -49,7 +50,13 @@ pub(super) fn split(geometry: &Geometry, layout: &Layout) -> Vec<Cluster> {
         let by_corner =
             |batch: &[[u16; 3]]| from_fn(|corner| from_fn(|lane| batch[lane.min(batch.len() - 1)][corner]));
         let corners = triangles.chunks(LANES).map(by_corner).collect();
-        Cluster { first_triangle, triangle_count: triangles.len(), corners, planes }
+        Cluster {
+            first_triangle,
+            triangle_count: triangles.len(),
+            vertex_count: vertices.len(),
+            corners,
+            planes,
+        }
     });
     clusters.collect()
 }

@@ -68,27 +68,37 @@ impl Mesh {
     /// Vertices are renumbered, and a few are repeated. Colours are left out if all are white.
     pub fn geometry(&self) -> Geometry {
         let mut geometry = Geometry::default();
+        let mut first = 0;
         for cluster in &self.clusters {
-            let first = geometry.positions.len();
-            let corners = (0..cluster.triangle_count).map(|triangle| {
-                cluster.corners[triangle / LANES].each_ref().map(|lanes| usize::from(lanes[triangle % LANES]))
-            });
-            let count = corners.clone().flatten().max().map_or(0, |last| last + 1);
-            geometry.triangles.extend(corners.map(|corners| corners.map(|index| (first + index) as u32)));
-            for (batch, vertex) in self.vertices(cluster, 0, false).enumerate() {
-                for lane in 0..LANES.min(count - batch * LANES) {
-                    geometry.positions.push(vertex.position().lane(lane));
-                    geometry.normals.push(vertex.normal().lane(lane));
-                    geometry.tangents.push(vertex.tangent().lane(lane));
-                    geometry.uvs.push(vertex.uv().lane(lane));
-                    geometry.colors.push(vertex.color().lane(lane));
-                }
+            geometry.triangles.extend((0..cluster.triangle_count).map(|triangle| {
+                cluster.corners[triangle / LANES]
+                    .each_ref()
+                    .map(|lanes| first + u32::from(lanes[triangle % LANES]))
+            }));
+            first += cluster.vertex_count as u32;
+        }
+        for (vertex, lanes) in self.batches(0) {
+            for lane in 0..lanes {
+                geometry.positions.push(vertex.position().lane(lane));
+                geometry.normals.push(vertex.normal().lane(lane));
+                geometry.tangents.push(vertex.tangent().lane(lane));
+                geometry.uvs.push(vertex.uv().lane(lane));
+                geometry.colors.push(vertex.color().lane(lane));
             }
         }
         if geometry.colors.iter().all(|&color| color == Vec4::ONE) {
             geometry.colors = Vec::new();
         }
         geometry
+    }
+
+    /// All vertices in the order of [`Mesh::geometry`], each batch with the number of its lanes that are in use.
+    pub(crate) fn batches(&self, instance: usize) -> impl Iterator<Item = (Vertex<'_>, usize)> {
+        self.clusters.iter().flat_map(move |cluster| {
+            let lanes =
+                (0..cluster.vertex_count).step_by(LANES).map(|first| LANES.min(cluster.vertex_count - first));
+            self.vertices(cluster, instance, false).zip(lanes)
+        })
     }
 
     pub(crate) fn clusters(&self) -> &[Cluster] {

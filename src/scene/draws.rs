@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 /// The numbers of a mesh and a material, and whether the transform mirrors.
-type Kind = (usize, usize, bool);
+pub(super) type Kind = (usize, usize, bool);
 
 /// Consecutive instances of a scene that share a mesh, a material and a winding.
 pub struct SceneDraw<'a> {
@@ -119,7 +119,7 @@ impl Scene {
     }
 
     /// The runs of transforms that have the same mesh, material and mirroring, in the order of drawing.
-    fn runs(&self) -> Vec<(Kind, Range<usize>)> {
+    pub(super) fn runs(&self) -> Vec<(Kind, Range<usize>)> {
         let (mut runs, mut blending): (Vec<(_, Range<usize>)>, _) = Default::default();
         let mut append = |(kind, index): (Kind, usize)| match runs.last_mut() {
             Some((last, range)) if *last == kind && range.end == index => range.end += 1,
@@ -156,7 +156,7 @@ impl Scene {
         }
     }
 
-    pub(super) fn level(&self, object: &Object, instance: usize) -> Level {
+    fn level(&self, object: &Object, instance: usize) -> Level {
         let distance = || self.camera.position.distance(self.origin(instance));
         object.levels[object.levels[1..].partition_point(|level| level.distance <= distance())]
     }

@@ -16,7 +16,7 @@ use crate::{Error, Image, Mesh, Model, PIPELINE_VIEWS, Result, Samples};
 pub use bake::Baked;
 pub use built_in::BuiltIn;
 pub use camera::{Camera, Projection};
-pub(crate) use cut::Cut;
+pub(crate) use cut::{Cut, Placed};
 pub use document::Override;
 pub(crate) use document::suggest;
 pub use draws::SceneDraw;

@@ -11,31 +11,39 @@ use std::collections::HashMap;
 type Encoder = fn(&mut [Vec3]);
 
 pub fn try_all(trials: &mut Trials) {
-    for anisotropy in [16, 4, 2] {
-        trials.textures(
-            "anisotropic filtering is left on",
-            "Turn anisotropic filtering off for the capture: each vendor does it differently.",
-            BOTH,
-            |texture| resampled(texture, |it| it.anisotropy = anisotropy),
-        );
-    }
-    let encoders: [Encoder; 3] = [
-        |block| bc1(block, principal_axis(block)),
-        |block| bc1(block, corners(block, 0.0)),
-        |block| bc1(block, corners(block, 1.0 / 16.0)),
-    ];
-    for encoder in encoders {
-        // An albedo texture is compressed once, for all that may be done to the normal map.
-        let mut done = HashMap::new();
-        for (slots, has_bc5) in [(ALBEDO, false), (BOTH, false), (BOTH, true)] {
-            let (name, fix) =
-                ("block compression is left on", "Turn texture compression off for the capture.");
-            trials.textures(name, fix, slots, |texture| {
-                let is_bc5 = has_bc5 && texture.is_data();
-                let new = || compressed(texture, if is_bc5 { bc5 } else { encoder });
-                done.entry((std::ptr::from_ref(texture), is_bc5)).or_insert_with(new).clone()
-            });
-        }
+    try_commonest(trials);
+    anisotropy(trials, 2);
+    compression(trials, |block| bc1(block, corners(block, 0.0)));
+    compression(trials, |block| bc1(block, corners(block, 1.0 / 16.0)));
+}
+
+pub fn try_commonest(trials: &mut Trials) {
+    anisotropy(trials, 16);
+    anisotropy(trials, 4);
+    compression(trials, |block| bc1(block, principal_axis(block)));
+}
+
+fn anisotropy(trials: &mut Trials, taps: u8) {
+    trials.textures(
+        "anisotropic filtering is left on",
+        "Turn anisotropic filtering off for the capture: each vendor does it differently.",
+        BOTH,
+        |texture| {
+            resampled(texture, |it| it.anisotropy = if it.anisotropy == 1 { taps } else { it.anisotropy })
+        },
+    );
+}
+
+fn compression(trials: &mut Trials, encoder: Encoder) {
+    // An albedo texture is compressed once, for all that may be done to the normal map.
+    let mut done = HashMap::new();
+    for (slots, has_bc5) in [(ALBEDO, false), (BOTH, false), (BOTH, true)] {
+        let (name, fix) = ("block compression is left on", "Turn texture compression off for the capture.");
+        trials.textures(name, fix, slots, |texture| {
+            let is_bc5 = has_bc5 && texture.is_data();
+            let new = || compressed(texture, if is_bc5 { bc5 } else { encoder });
+            done.entry((std::ptr::from_ref(texture), is_bc5)).or_insert_with(new).clone()
+        });
     }
 }
 

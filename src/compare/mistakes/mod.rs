@@ -17,8 +17,9 @@ mod textures;
 mod values;
 
 use super::theory::Theory;
-use crate::Scene;
 use crate::material::Material;
+use crate::{Result, Scene};
+use std::collections::HashSet;
 
 /// A theory, and what to tell the user if it fits.
 #[derive(Clone)]
@@ -57,7 +58,7 @@ pub fn rank(best: &mut Vec<(u64, Mistake)>, error: u64, mistake: Mistake) {
 }
 
 /// Is handed each mistake in turn, so that few hold their own textures at once. Returns whether to stop.
-type Attempt<'a> = dyn FnMut(Mistake) -> bool + 'a;
+type Attempt<'a> = dyn FnMut(Mistake) -> Result<bool> + 'a;
 
 pub struct Trials<'a> {
     /// What is taken to be wrong already.
@@ -66,11 +67,14 @@ pub struct Trials<'a> {
     scope: Option<usize>,
     likeness: Likeness,
     attempt: &'a mut Attempt<'a>,
-    settled: bool,
+    /// Whether to stop.
+    settled: Result<bool>,
+    /// The mistakes that change several materials. To try any other in one alone would draw it again.
+    shared: HashSet<String>,
 }
 
 /// Tries every mistake. Those of a material are tried in all at once, and in each of the `suspects` alone.
-pub fn try_all<'a>(base: &'a Theory, suspects: &[usize], attempt: &'a mut Attempt<'a>) {
+pub fn try_all<'a>(base: &'a Theory, suspects: &[usize], attempt: &'a mut Attempt<'a>) -> Result<()> {
     let mut trials = Trials::new(base, attempt);
     capture::try_all(&mut trials);
     spaces::try_all(&mut trials);
@@ -87,21 +91,33 @@ pub fn try_all<'a>(base: &'a Theory, suspects: &[usize], attempt: &'a mut Attemp
         material::try_all(&mut trials);
         padding::try_all(&mut trials);
     }
+    trials.settled.map(drop)
 }
 
-/// Tries the settings of textures that can hide within the tolerance.
-pub fn importer_only<'a>(base: &'a Theory, attempt: &'a mut Attempt<'a>) {
-    Trials::new(base, attempt).roughly(importer::try_all);
+/// Tries the mistakes that can hide within the tolerance.
+pub fn hidden_only<'a>(base: &'a Theory, attempt: &'a mut Attempt<'a>) -> Result<()> {
+    let mut trials = Trials::new(base, attempt);
+    importer::try_commonest(&mut trials);
+    trials.settled.map(drop)
 }
 
 /// Tries the mistakes that need nothing but two pictures.
-pub fn capture_only<'a>(base: &'a Theory, attempt: &'a mut Attempt<'a>) {
-    capture::try_all(&mut Trials::new(base, attempt));
+pub fn capture_only<'a>(base: &'a Theory, attempt: &'a mut Attempt<'a>) -> Result<()> {
+    let mut trials = Trials::new(base, attempt);
+    capture::try_all(&mut trials);
+    trials.settled.map(drop)
 }
 
 impl<'a> Trials<'a> {
     fn new(base: &'a Theory, attempt: &'a mut Attempt<'a>) -> Self {
-        Self { base, scope: None, likeness: Likeness::Exact, attempt, settled: false }
+        Self {
+            base,
+            scope: None,
+            likeness: Likeness::Exact,
+            attempt,
+            settled: Ok(false),
+            shared: HashSet::new(),
+        }
     }
 
     /// Tries mistakes whose likeness is [rough](Likeness::Rough).
@@ -115,8 +131,14 @@ impl<'a> Trials<'a> {
         let material =
             self.scope.zip(self.base.scene.as_ref()).map(|(index, scene)| &scene.materials[index].0);
         let name = material.map_or(name.to_owned(), |material| format!("{name}, in material `{material}`"));
-        self.settled = self.settled
-            || (self.attempt)(Mistake { name, fix: fix.to_owned(), theory, likeness: self.likeness });
+        if self.is_open() {
+            self.settled =
+                (self.attempt)(Mistake { name, fix: fix.to_owned(), theory, likeness: self.likeness });
+        }
+    }
+
+    fn is_open(&self) -> bool {
+        matches!(self.settled, Ok(false))
     }
 
     fn scene(&mut self, name: &str, fix: &str, change: impl FnOnce(&mut Scene)) {
@@ -133,14 +155,20 @@ impl<'a> Trials<'a> {
 
     /// Changes each material in scope, given its number. `change` returns whether it found anything to change.
     fn materials(&mut self, name: &str, fix: &str, mut change: impl FnMut(usize, &mut Material) -> bool) {
-        let mut changed = false;
+        if !self.is_open() || self.scope.is_some() && !self.shared.contains(name) {
+            return;
+        }
+        let mut changed = 0;
         let theory = self.base.with_scene(|scene| {
             for (index, (_, material)) in scene.materials.iter_mut().enumerate() {
-                changed |=
-                    !self.settled && self.scope.is_none_or(|scope| scope == index) && change(index, material);
+                changed +=
+                    usize::from(self.scope.is_none_or(|scope| scope == index) && change(index, material));
             }
         });
-        if changed {
+        if changed > 1 {
+            self.shared.insert(name.to_owned());
+        }
+        if changed > 0 {
             self.theory(name, fix, theory);
         }
     }

@@ -27,7 +27,11 @@ pub enum Slip {
 }
 
 impl Slip {
-    pub fn moves_camera(self) -> bool {
+    pub fn moves_fields(&self) -> bool {
+        matches!(self, Self::MeshVFlipped | Self::NegativeCellsMoved(_))
+    }
+
+    pub fn moves_camera(&self) -> bool {
         matches!(self, Self::CameraTransposed | Self::Stretched(_))
     }
 }

@@ -113,11 +113,6 @@ fn camera(trials: &mut Trials) {
         (trials.base.with_scene(|scene| scene.camera.left_handed ^= true))
             .with(|theory| theory.state = Some(|state| state.cull = Cull::Front)),
     );
-    trials.scene(
-        "the view and the projection differ in handedness, so the camera looks backwards",
-        "Build the view and the projection for the scene's handedness.",
-        |Scene { camera, .. }| camera.target = 2.0 * camera.position - camera.target,
-    );
     let fix = "Keep the scene's own world coordinates, and negate nothing. For Unity, set conventions = \"unity\" in the scene.";
     for (axis, flip) in [("Z", DVec3::new(1.0, 1.0, -1.0)), ("X", DVec3::new(-1.0, 1.0, 1.0))] {
         let mirror = DMat4::from_scale(flip);
