@@ -6,8 +6,6 @@ use rayon::prelude::*;
 use std::ops::Range;
 
 const SIDE: u32 = 64;
-/// How many squares stand for the whole picture.
-const SAMPLED: usize = 40;
 /// Differences count up to this many codes, so that a few wild pixels cannot outweigh many mild ones.
 const CAP: u8 = 32;
 
@@ -41,13 +39,13 @@ impl Area {
         Self { width, height, chosen: vec![chosen; (width.div_ceil(SIDE) * height.div_ceil(SIDE)) as usize] }
     }
 
-    /// Some squares from all over the picture, and more of those in which two images differ.
-    pub fn sample(a: &Image, b: &Image) -> Self {
+    /// At most `count` squares from all over the picture, and more of those in which two images differ.
+    pub fn sample(a: &Image, b: &Image, count: usize) -> Self {
         let area = Self::filled(a.dimensions(), false);
         let errors =
             (0..area.chosen.len()).into_par_iter().map(|square| (area.error_in(square, a, b, 0), square));
         let errors = errors.collect();
-        area.with_ranked(errors, SAMPLED, 3)
+        area.with_ranked(errors, count, 3)
     }
 
     /// At most `count` of the squares that have any excess, and more of the worst.
@@ -129,8 +127,7 @@ impl Area {
         inside
     }
 
-    pub fn draw(&self, renderer: &mut Renderer, frame: &Frame) -> Result<Image> {
-        let mut image = Image::default();
+    pub fn draw(&self, renderer: &mut Renderer, frame: &Frame, mut image: Image) -> Result<Image> {
         let has = |x: u32, y: u32| self.chosen[(y / SIDE * self.width.div_ceil(SIDE) + x / SIDE) as usize];
         renderer
             .render_where(frame, &mut image, &|[left, top, bottom]| has(left, top) || has(left, bottom))?;

@@ -8,11 +8,9 @@ use super::tolerance::Judgement;
 use crate::{Image, Result, Rules};
 use image::GrayImage;
 
-/// Differences of this many codes do not count, short of a judgement.
-pub const SLACK: u8 = 2;
-
-/// How many squares a glance has.
+/// How many squares a glance has, and how many more a sample.
 const GLANCE: usize = 6;
+const SAMPLE: usize = 24;
 
 /// Where a theory is drawn.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,14 +37,18 @@ impl<'a, 'e> Bench<'a, 'e> {
         easel: &'a mut Easel<'e>,
         base: &Theory,
         rules: Rules,
-        sample: Area,
+        reference: &Image,
         excess: &'a GrayImage,
     ) -> Result<Self> {
         let glance = Area::worst(excess, GLANCE);
         let crop = base.scene.as_ref().map(|scene| Crop::new(scene, &glance)).transpose()?.flatten();
         // A mip bias may have been fitted to the mistake itself.
         let rules = Rules { mip_bias: 0.0, ..rules };
-        let areas = [glance.clone(), sample.with(&glance), Area::whole(&base.capture)];
+        let areas = [
+            glance.clone(),
+            Area::sample(reference, &base.capture, SAMPLE).with(&glance),
+            Area::whole(&base.capture),
+        ];
         Ok(Self { easel, rules, areas, crop, excess })
     }
 
@@ -58,12 +60,7 @@ impl<'a, 'e> Bench<'a, 'e> {
     pub fn error_by(&mut self, theory: &Theory, rules: Rules, extent: Extent) -> Result<u64> {
         let cropped =
             self.crop.as_ref().filter(|_| extent == Extent::Glance).and_then(|crop| crop.apply(theory));
-        let area = &self.areas[extent as usize];
-        Ok(area.error(
-            &self.easel.draw(cropped.as_ref().unwrap_or(theory), rules, area)?,
-            &theory.capture,
-            SLACK,
-        ))
+        self.easel.error(cropped.as_ref().unwrap_or(theory), rules, &self.areas[extent as usize])
     }
 
     /// Draws a theory within an area of the caller's own.
@@ -74,7 +71,7 @@ impl<'a, 'e> Bench<'a, 'e> {
     /// The driver's choices, if the theory is true.
     pub fn rules_for(&mut self, theory: &Theory) -> Result<Rules> {
         let mut draw = |rules, area: &Area| self.easel.draw(theory, rules, area);
-        fit::rules(&mut draw, &theory.capture, &self.areas[Extent::Sample as usize])
+        fit::rules(&mut draw, theory, &self.areas[Extent::Sample as usize])
     }
 
     /// Whether a theory passes, and the share of the excess that it takes away.
@@ -82,7 +79,7 @@ impl<'a, 'e> Bench<'a, 'e> {
         let (mut draw, area) =
             (|rules, area: &Area| self.easel.draw(theory, rules, area), &self.areas[extent as usize]);
         let centre = draw(rules, area)?;
-        let Judgement { passes, excess } = Judgement::new(&mut draw, rules, centre, &theory.capture, area)?;
+        let Judgement { passes, excess } = Judgement::new(&mut draw, rules, centre, theory, area)?;
         Ok((passes, (1.0 - area.total(&excess) as f32 / area.total(self.excess).max(1) as f32).max(0.0)))
     }
 }

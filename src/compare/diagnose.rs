@@ -4,10 +4,10 @@
 //! is then judged in full, like the reference.
 
 use super::area::Area;
-use super::bench::{Bench, Extent, SLACK};
+use super::bench::{Bench, Extent};
 use super::mistakes::{self, Mistake, parameters, patterns, rank};
-use super::theory::{Easel, Fixed, Theory};
-use super::{materials_shown, shrunk};
+use super::theory::{Easel, Fixed, SLACK, Theory};
+use super::{SAMPLED, materials_shown, shrunk};
 use crate::report::Cause;
 use crate::{Image, Result, Rules, Scene};
 use image::GrayImage;
@@ -29,7 +29,7 @@ struct Lead {
 pub fn scene(bench: &mut Bench, base: &Theory, reference: &Image) -> Result<Vec<Cause>> {
     let suspects =
         base.scene.as_ref().map(|scene| suspects(scene, bench.excess)).transpose()?.unwrap_or_default();
-    let mut best = named(bench, base, &suspects)?;
+    let mut best = named(bench, base, &suspects, true)?;
     if !best.as_ref().is_some_and(Lead::matches) && base.scene.is_some() {
         let fitted = parameters::fit(bench, base, &suspects)?;
         let fitted = Lead::among(bench, base, fitted)?;
@@ -44,7 +44,7 @@ pub fn scene(bench: &mut Bench, base: &Theory, reference: &Image) -> Result<Vec<
     if let Some(mut best) = best {
         if !best.matches()
             && best.explains > 0.25
-            && let Some(mut second) = named(bench, &best.mistakes[0].theory, &suspects)?
+            && let Some(mut second) = named(bench, &best.mistakes[0].theory, &suspects, false)?
             && (second.matches() || second.explains > 0.97 && best.explains < 0.9)
         {
             best.confirm(bench)?;
@@ -64,10 +64,10 @@ pub fn scene(bench: &mut Bench, base: &Theory, reference: &Image) -> Result<Vec<
     Ok(Vec::from_iter(patterns::recognise(bench, base, reference)?))
 }
 
-fn named(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Option<Lead>> {
+fn named(bench: &mut Bench, base: &Theory, suspects: &[usize], is_first: bool) -> Result<Option<Lead>> {
     let (before, negligible) = (bench.error(base, Extent::Glance)?, bench.error(base, Extent::Sample)? / 500);
     let (mut best, mut least) = (Vec::new(), before);
-    mistakes::try_all(base, suspects, &mut |mistake| {
+    mistakes::try_all(base, suspects, is_first, &mut |mistake| {
         let glance = bench.error(&mistake.theory, Extent::Glance)?;
         if glance >= before - before / 16 || glance > least + before / 3 {
             return Ok(false);
@@ -154,21 +154,17 @@ fn suspects(scene: &Scene, excess: &GrayImage) -> Result<Vec<usize>> {
 /// The mistakes in taking a capture that explain why it is not a plain image.
 pub fn image(reference: &Image, capture: &Image) -> Result<Vec<Cause>> {
     let (mut easel, whole) = (Easel::new(Some(Fixed::Image(reference)), Vec::new()), Area::whole(capture));
-    let (base, area) = (Theory::new(None, capture), Area::sample(reference, capture));
+    let (base, area) = (Theory::new(None, capture), Area::sample(reference, capture, SAMPLED));
     let mut best = (area.error(reference, capture, SLACK), None);
     mistakes::capture_only(&base, &mut |mistake| {
-        let error = area.error(
-            &easel.draw(&mistake.theory, Rules::default(), &area)?,
-            &mistake.theory.capture,
-            SLACK,
-        );
+        let error = easel.error(&mistake.theory, Rules::default(), &area)?;
         if error < best.0 {
             best = (error, Some(mistake));
         }
         Ok(best.0 == 0)
     })?;
     let Some(Mistake { name, fix, theory, likeness }) = best.1 else { return Ok(Vec::new()) };
-    let left = whole.error(&easel.draw(&theory, Rules::default(), &whole)?, &theory.capture, SLACK);
+    let left = easel.error(&theory, Rules::default(), &whole)?;
     let explains = 1.0 - left as f32 / whole.error(reference, capture, SLACK) as f32;
     Ok(Vec::from_iter((explains >= likeness.enough()).then_some(Cause { name, fix, explains })))
 }

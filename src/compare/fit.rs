@@ -3,18 +3,19 @@
 //! A driver makes each choice once for the whole frame. Allowing all of them at once would allow real bugs.
 
 use super::area::{Area, Draw};
-use crate::{Derivatives, Image, Result, Rules};
+use super::theory::Theory;
+use crate::{Derivatives, Result, Rules};
 use glam::vec2;
 
 /// Vulkan's bounds on the mip level, around the Euclidean formula.
 const MIP_BIAS: std::ops::RangeInclusive<f32> = -0.5..=1.0;
 
-pub fn rules(draw: &mut Draw, capture: &Image, area: &Area) -> Result<Rules> {
+pub fn rules(draw: &mut Draw, theory: &Theory, area: &Area) -> Result<Rules> {
     let mut best = (Rules::default(), u64::MAX);
     let mut improve = |change: &dyn Fn(Rules) -> Rules| {
         let rules = change(best.0);
         if MIP_BIAS.contains(&rules.mip_bias) {
-            let error = area.error(&draw(rules, area)?, capture, 0);
+            let error = area.error(&draw(rules, area)?, &theory.capture, 0);
             // A choice that hardly matters stays as Direct3D has it.
             if (error as f64) < 0.995 * best.1 as f64 {
                 best = (rules, error);
@@ -44,7 +45,7 @@ pub fn rules(draw: &mut Draw, capture: &Image, area: &Area) -> Result<Rules> {
     }
     improve(&|rules| Rules { y_up: true, ..rules })?;
     improve(&|rules| Rules { derivatives: Derivatives::Coarse, ..rules })?;
-    for anisotropic_bias in [0.5, -0.5] {
+    for anisotropic_bias in [0.5, -0.5].into_iter().filter(|_| theory.may_be_anisotropic()) {
         improve(&|rules| Rules { anisotropic_bias, ..rules })?;
     }
     for step in [0.5, -0.5, 0.25, -0.25, 0.25, 0.125, -0.125] {

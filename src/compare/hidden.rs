@@ -4,9 +4,8 @@
 //! leaves its own pattern, and drawing it takes a right capture's difference up, not down.
 
 use super::area::{Area, difference, pixels};
-use super::bench::SLACK;
 use super::mistakes::{self, Mistake};
-use super::theory::{Easel, Theory};
+use super::theory::{Easel, SLACK, Theory};
 use super::tolerance::Judgement;
 use crate::report::Cause;
 use crate::{Image, Result, Rules};
@@ -37,8 +36,7 @@ pub fn find(
     let (before, mut best) = (area.error(centre, &base.capture, SLACK), None::<Cause>);
     mistakes::hidden_only(base, &mut |Mistake { name, fix, theory, .. }| {
         // The mip bias may have been fitted to the mistake.
-        let left =
-            area.error(&easel.draw(&theory, Rules { mip_bias: 0.0, ..rules }, &area)?, &base.capture, SLACK);
+        let left = easel.error(&theory, Rules { mip_bias: 0.0, ..rules }, &area)?;
         let explains = 1.0 - left as f32 / before as f32;
         if explains > best.as_ref().map_or(ENOUGH, |best| best.explains) {
             best = Some(Cause { name, fix, explains });

@@ -41,6 +41,9 @@ pub use stages::stages;
 use theory::{Easel, Fixed, Theory};
 use tolerance::Judgement;
 
+/// How many squares stand for the whole picture.
+const SAMPLED: usize = 40;
+
 /// Judges a capture of a scene. The tolerance comes from the scene, and from what GPUs are allowed to do.
 pub fn scene(scene: &Scene, capture: &Image) -> Result<Comparison> {
     check_size((scene.width, scene.height), capture)?;
@@ -107,14 +110,17 @@ fn judge(mut easel: Easel, theory: &Theory) -> Result<Comparison> {
     let known = if unknown_share > 0.0 { &easel.draw(theory, Rules::default(), &whole)? } else { &reference };
 
     let mut draw = |rules, area: &Area| easel.draw(theory, rules, area);
-    let sample = Area::sample(known, capture);
-    let rules = fit::rules(&mut draw, capture, &sample)?;
+    let rules = fit::rules(&mut draw, theory, &Area::sample(known, capture, SAMPLED))?;
     let centre = if rules == Rules::default() { known.clone() } else { draw(rules, &whole)? };
-    let anisotropic = tolerance::anisotropic_share(&mut draw, rules, &centre, &sample)?;
-    let mut judgement = Judgement::new(&mut draw, rules, centre.clone(), capture, &whole)?;
+    let anisotropic = if theory.may_be_anisotropic() {
+        tolerance::anisotropic_share(&mut draw, rules, &centre)?
+    } else {
+        0.0
+    };
+    let mut judgement = Judgement::new(&mut draw, rules, centre.clone(), theory, &whole)?;
     let mut causes = Vec::new();
     if !judgement.passes {
-        let mut bench = Bench::new(&mut easel, theory, rules, sample, &judgement.excess)?;
+        let mut bench = Bench::new(&mut easel, theory, rules, known, &judgement.excess)?;
         causes = diagnose::scene(&mut bench, theory, known)?;
     } else if let Some((cause, stricter)) = hidden::find(&mut easel, theory, rules, &centre)? {
         (causes, judgement) = (vec![cause], stricter);

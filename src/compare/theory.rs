@@ -4,12 +4,15 @@ use super::area::{Area, pixels};
 use super::mistakes::material::{leaves, unlinearised};
 use super::mistakes::mistaken::{Encoding, Mistaken};
 use super::mistakes::shader::Slip;
-use crate::material::Source;
+use crate::material::{Field, Material, Source};
 use crate::math::srgb;
 use crate::{Frame, Image, Renderer, Result, Rules, Scene, State};
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use std::sync::Arc;
+
+/// Differences of this many codes do not count, short of a judgement.
+pub const SLACK: u8 = 2;
 
 #[derive(Clone)]
 pub struct Theory {
@@ -56,6 +59,20 @@ impl Theory {
         self.with(|theory| theory.scene.as_mut().map_or((), change))
     }
 
+    /// Whether any sampler is anisotropic. That of a user's own frame may be.
+    pub fn may_be_anisotropic(&self) -> bool {
+        let is_such = |material: &Material| {
+            let leaves = material.colouring_fields().chain(material.shaping_fields()).flat_map(Field::leaves);
+            let of_fields = leaves.filter_map(|leaf| match &leaf.source {
+                Source::Texture(texture, _) => Some(texture),
+                _ => None,
+            });
+            let of_maps = material.maps().flat_map(|maps| maps.texture.iter().chain(&maps.normal_map));
+            of_maps.chain(of_fields).any(|texture| texture.sampler().anisotropy > 1)
+        };
+        self.scene.as_ref().is_none_or(|scene| scene.materials.iter().any(|(_, material)| is_such(material)))
+    }
+
     fn frame<'a>(&self, scene: &'a Scene) -> Frame<'a> {
         let mut frame = scene.empty_frame();
         if self.in_gamma {
@@ -92,11 +109,19 @@ pub struct Easel<'a> {
     /// The pixels that have no ground truth. They are copied from the capture, and so always agree with it.
     pub unknown: Vec<bool>,
     renderer: Renderer,
+    /// A picture that is done with. Clearing a new one would take longer than drawing a few squares.
+    spare: Image,
 }
 
 impl<'a> Easel<'a> {
     pub fn new(fixed: Option<Fixed<'a>>, unknown: Vec<bool>) -> Self {
         Self { fixed, unknown, ..Self::default() }
+    }
+
+    /// How far a theory's picture is from its capture, within an area.
+    pub fn error(&mut self, theory: &Theory, rules: Rules, area: &Area) -> Result<u64> {
+        self.spare = self.draw(theory, rules, area)?;
+        Ok(area.error(&self.spare, &theory.capture, SLACK))
     }
 
     pub fn draw(&mut self, theory: &Theory, rules: Rules, area: &Area) -> Result<Image> {
@@ -106,7 +131,7 @@ impl<'a> Easel<'a> {
             let shift = (theory.shift * frame.supersample as f32).clamp_length_max(6.0);
             frame.rules = Rules { shift: rules.shift + shift, mip_bias, ..rules };
             frame.draws.iter_mut().for_each(|draw| theory.state.map_or((), |change| change(&mut draw.state)));
-            let image = area.draw(&mut self.renderer, frame);
+            let image = area.draw(&mut self.renderer, frame, std::mem::take(&mut self.spare));
             frame.draws.iter_mut().zip(states).for_each(|(draw, state)| draw.state = state);
             image
         };

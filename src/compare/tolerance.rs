@@ -5,6 +5,7 @@
 //! in a flat area. The same is done for the means of small blocks, in which rounding cancels and a bias does not.
 
 use super::area::{Area, Draw, pixels};
+use super::theory::Theory;
 use crate::{Image, Result, Rules};
 use glam::{Vec2, vec2};
 use image::GrayImage;
@@ -21,7 +22,7 @@ const FAR_BLOCKS: f64 = 0.0005;
 /// The share of pixels, and of blocks, that may be beyond their tolerance at all.
 const NEAR: f64 = 0.015;
 
-/// Which of the [`freedoms`] is that of anisotropic filters.
+/// Which of the [`freedoms`] is that of anisotropic filters. It is the last.
 const ANISOTROPIC: usize = 3;
 
 /// The ways in which a driver may differ from `rules`. Each is a list of extremes, and their effects add up.
@@ -110,12 +111,14 @@ impl Judgement {
     ///
     /// An extreme can only widen the tolerance. So it is drawn only where there is still some excess, and not at
     /// all once the whole picture passes, which then has none.
-    pub fn new(draw: &mut Draw, rules: Rules, centre: Image, capture: &Image, area: &Area) -> Result<Self> {
+    pub fn new(draw: &mut Draw, rules: Rules, centre: Image, theory: &Theory, area: &Area) -> Result<Self> {
+        let capture = &*theory.capture;
+        let kinds = ANISOTROPIC + usize::from(theory.may_be_anisotropic());
         let centre = area.lay(centre, capture);
         let (mut blocks, mut points) = (Range::new(block_means(&centre)), Range::new(centre));
         let means = block_means(capture);
         let mut judgement = Self::against(&points, capture, &blocks, &means);
-        'freedoms: for (kind, extremes) in freedoms(rules).into_iter().enumerate() {
+        'freedoms: for (kind, extremes) in freedoms(rules).into_iter().enumerate().take(kinds) {
             [&mut blocks, &mut points].into_iter().for_each(Range::start_freedom);
             for (index, rules) in extremes.into_iter().enumerate() {
                 if judgement.passes && area.is_whole() {
@@ -165,13 +168,9 @@ impl Judgement {
     }
 }
 
-/// The share of pixels that an anisotropic filter decides. If it decides none in `sample`, the rest is not drawn.
-pub fn anisotropic_share(draw: &mut Draw, rules: Rules, centre: &Image, sample: &Area) -> Result<f64> {
-    let blurred = freedoms(rules)[ANISOTROPIC][0];
-    if sample.error(&draw(blurred, sample)?, centre, 0) == 0 {
-        return Ok(0.0);
-    }
-    let blurred = draw(blurred, &Area::whole(centre))?;
+/// The share of pixels that an anisotropic filter decides.
+pub fn anisotropic_share(draw: &mut Draw, rules: Rules, centre: &Image) -> Result<f64> {
+    let blurred = draw(freedoms(rules)[ANISOTROPIC][0], &Area::whole(centre))?;
     let changed = pixels(&blurred).iter().zip(pixels(centre)).filter(|(a, b)| a != b);
     Ok(changed.count() as f64 / pixels(centre).len() as f64)
 }

@@ -37,8 +37,13 @@ pub fn spreads(scene: &Scene, excess: &[u8]) -> Result<[Spread; 4]> {
     for (_, material) in &mut scene.materials {
         each_voronoi(material, |source| source.cells.period = None);
     }
-    let voronoi = lower_cell_numbers(&scene, "voronoi-cell", "f2")?;
-    let bombing = lower_cell_numbers(&scene, "bombing-cell", "bombing-weights")?;
+    let numbers =
+        |has: fn(&Material) -> bool, views: [&str; 2]| match scene.materials.iter().any(|(_, it)| has(it)) {
+            true => lower_cell_numbers(&scene, views),
+            false => Ok(vec![None; excess.len()]),
+        };
+    let voronoi = numbers(has_voronoi, ["voronoi-cell", "f2"])?;
+    let bombing = numbers(is_bombed, ["bombing-cell", "bombing-weights"])?;
     let total: f64 = excess.iter().map(|&excess| f64::from(excess)).sum();
     Ok(KINDS.map(|kinds| {
         let lowest = |index: usize| {
@@ -72,15 +77,20 @@ pub fn spreads(scene: &Scene, excess: &[u8]) -> Result<[Spread; 4]> {
 }
 
 pub fn has_cells(material: &Material) -> bool {
+    has_voronoi(material) || is_bombed(material)
+}
+
+fn has_voronoi(material: &Material) -> bool {
     let mut leaves = material.colouring_fields().chain(material.shaping_fields()).flat_map(Field::leaves);
     leaves.any(|leaf| matches!(leaf.source, Source::Voronoi(_)))
-        || material
-            .maps()
-            .any(|maps| matches!(maps.layout, Layout::BombedFromAbove(_) | Layout::BombedInUv(_)))
+}
+
+pub fn is_bombed(material: &Material) -> bool {
+    material.maps().any(|maps| !matches!(maps.layout, Layout::Tiled { .. }))
 }
 
 /// For each pixel that has such cells, the lower of its cell's column and row.
-fn lower_cell_numbers(scene: &Scene, cell_view: &str, presence_view: &str) -> Result<Vec<Option<f32>>> {
+fn lower_cell_numbers(scene: &Scene, [cell_view, presence_view]: [&str; 2]) -> Result<Vec<Option<f32>>> {
     let (cells, presence) = (raw_view(scene, cell_view)?, raw_view(scene, presence_view)?);
     let both = cells.pixels().zip(presence.pixels());
     Ok(both

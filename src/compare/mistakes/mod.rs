@@ -34,7 +34,7 @@ pub struct Mistake {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Likeness {
     Exact,
-    /// It has a free parameter, and so can also mimic others.
+    /// It has a free parameter or many forms, and so can also mimic others.
     Fitted,
     /// Each driver, encoder or author has its own form. Its pattern is too random to agree in part by chance.
     Rough,
@@ -74,7 +74,12 @@ pub struct Trials<'a> {
 }
 
 /// Tries every mistake. Those of a material are tried in all at once, and in each of the `suspects` alone.
-pub fn try_all<'a>(base: &'a Theory, suspects: &[usize], attempt: &'a mut Attempt<'a>) -> Result<()> {
+pub fn try_all<'a>(
+    base: &'a Theory,
+    suspects: &[usize],
+    is_first: bool,
+    attempt: &'a mut Attempt<'a>,
+) -> Result<()> {
     let mut trials = Trials::new(base, attempt);
     capture::try_all(&mut trials);
     spaces::try_all(&mut trials);
@@ -82,14 +87,18 @@ pub fn try_all<'a>(base: &'a Theory, suspects: &[usize], attempt: &'a mut Attemp
     for scope in std::iter::once(None).chain(suspects.iter().filter(|_| several).map(|&index| Some(index))) {
         trials.scope = scope;
         textures::try_all(&mut trials);
-        trials.roughly(importer::try_all);
+        trials.with_likeness(Likeness::Rough, importer::try_all);
         shader::try_all(&mut trials);
         if scope.is_none() {
             // After the shader's, since a normal that points away looks like a light that does.
             lights::try_all(&mut trials);
         }
         material::try_all(&mut trials);
-        padding::try_all(&mut trials);
+    }
+    trials.scope = None;
+    // With so many layouts to choose from, one would mimic part of any second mistake.
+    if is_first {
+        trials.with_likeness(Likeness::Fitted, padding::try_all);
     }
     trials.settled.map(drop)
 }
@@ -120,9 +129,9 @@ impl<'a> Trials<'a> {
         }
     }
 
-    /// Tries mistakes whose likeness is [rough](Likeness::Rough).
-    fn roughly(&mut self, try_all: impl FnOnce(&mut Self)) {
-        self.likeness = Likeness::Rough;
+    /// Tries mistakes whose likeness is not exact.
+    fn with_likeness(&mut self, likeness: Likeness, try_all: impl FnOnce(&mut Self)) {
+        self.likeness = likeness;
         try_all(self);
         self.likeness = Likeness::Exact;
     }

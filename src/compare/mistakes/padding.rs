@@ -9,6 +9,14 @@ use std::collections::HashMap;
 
 type Values = HashMap<String, Vec<f64>>;
 
+#[derive(Clone, Copy)]
+struct Habits {
+    /// Whether the shader normalises the directions that it reads.
+    normalises: bool,
+    /// Whether the host starts each struct in the right place.
+    pads_structs: bool,
+}
+
 /// Members in their order. An array of structs has `#` for the index, and a bar parts a struct from what is around it.
 const LIGHTS: [&str; 8] = [
     "light.#.to_light light.#.color",
@@ -37,15 +45,19 @@ const UNORDERED: [[&str; 4]; 2] = [
 ];
 
 pub fn try_all(trials: &mut Trials) {
-    let Some(scene) = trials.base.scene.as_ref().filter(|_| trials.scope.is_none()) else { return };
+    let Some(scene) = trials.base.scene.as_ref() else { return };
     let unordered = UNORDERED.iter().flat_map(|members| [orders(members), orders(&members[..3])]).flatten();
     let blocks = LIGHTS.iter().chain(&MATERIALS).map(|block| block.to_string()).chain(unordered);
     let mut tried = Vec::new();
-    for (block, normalises) in blocks.flat_map(|block| [(block.clone(), false), (block, true)]) {
+    let habits =
+        [false, true].map(|normalises| [false, true].map(|pads_structs| Habits { normalises, pads_structs }));
+    for (block, habits) in
+        blocks.flat_map(|block| habits.as_flattened().iter().map(move |habits| (block.clone(), *habits)))
+    {
         let mut scene = scene.clone();
-        let mut changes = vec![misread(&block, normalises, &mut |visit| values::of_scene(&mut scene, visit))];
+        let mut changes = vec![misread(&block, habits, &mut |visit| values::of_scene(&mut scene, visit))];
         for (_, material) in &mut scene.materials[1..] {
-            changes.push(misread(&block, normalises, &mut |visit| values::of_material(material, visit)));
+            changes.push(misread(&block, habits, &mut |visit| values::of_material(material, visit)));
         }
         if changes.iter().any(|change| !change.is_empty()) && !tried.contains(&changes) {
             tried.push(changes);
@@ -67,9 +79,8 @@ fn orders(members: &[&str]) -> Vec<String> {
     (0..members.len()).flat_map(starting_with).collect()
 }
 
-/// Sets the values that `walk` visits to what the shader reads, and returns those that change. A shader that
-/// `normalises` does so to each direction.
-fn misread(block: &str, normalises: bool, walk: &mut dyn FnMut(&mut Visitor)) -> Values {
+/// Sets the values that `walk` visits to what the shader reads, and returns those that change.
+fn misread(block: &str, habits: Habits, walk: &mut dyn FnMut(&mut Visitor)) -> Values {
     // Where two values have one name, the first is meant.
     let mut own = Values::new();
     walk(&mut |name, numbers| {
@@ -77,16 +88,26 @@ fn misread(block: &str, normalises: bool, walk: &mut dyn FnMut(&mut Visitor)) ->
         false
     });
     let structs = structs(block, &own);
-    let packed: Vec<f64> = structs.iter().flatten().flat_map(|name| own[name].clone()).collect();
+    let end_of = |offset: usize, name: &String| {
+        offset.next_multiple_of(own[name].len().next_power_of_two()) + own[name].len()
+    };
+    let mut packed = Vec::new();
+    for members in &structs {
+        let end = packed.len() + members.iter().fold(0, end_of).next_multiple_of(4);
+        packed.extend(members.iter().flat_map(|name| &own[name]));
+        if habits.pads_structs {
+            packed.resize(end, 0.0);
+        }
+    }
     let (mut read, mut offset) = (Values::new(), 0usize);
     for members in structs {
         offset = offset.next_multiple_of(4);
         for name in members {
             let count = own[&name].len();
-            offset = offset.next_multiple_of(count.next_power_of_two()) + count;
+            offset = end_of(offset, &name);
             let mut numbers: Vec<_> =
                 (offset - count..offset).map(|at| packed.get(at).copied().unwrap_or(0.0)).collect();
-            if normalises
+            if habits.normalises
                 && (name.ends_with("to_light") || name.ends_with("direction"))
                 && numbers != own[&name]
             {

@@ -64,7 +64,9 @@ fn first_guesses(name: &str, own: &[f64]) -> (Vec<Vec<f64>>, f64) {
             own.iter().enumerate().map(|(i, value)| value + f64::from(i == index) * sign * step).collect()
         };
         let nudged = (0..own.len()).flat_map(|index| [(index, -1.0), (index, 1.0)]).map(moved);
-        (FACTORS[..4].iter().chain(&FACTORS[11..]).map(scaled).chain(nudged).collect(), step)
+        // Tiling has no slope to follow: only a near guess comes any closer.
+        let factors = if name.starts_with("tiling") { &FACTORS[..] } else { &[0.0, -1.0, 0.5, 2.0, 1.05] };
+        (factors.iter().map(scaled).chain(nudged).collect(), step)
     }
 }
 
@@ -90,7 +92,10 @@ pub fn fit(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Vec<(
     };
     let unchanged = bench.error(base, Extent::Glance)?;
     let hopeless = unchanged / 2;
-    let mut improve = |fit: &mut Fit, values: Vec<f64>, leeway: f64| {
+    let mut improve = |fit: &mut Fit, mut values: Vec<f64>, leeway: f64| {
+        if fit.name.contains("color") || fit.name.starts_with("specular") {
+            values.iter_mut().for_each(|value| *value = value.max(0.0));
+        }
         let error = bench.error(&theory(fit.number, &values), Extent::Glance)?;
         fit.matters |= error != unchanged;
         let better = (error as f64) < leeway * (fit.error as f64 + leeway - 1.0);
@@ -125,8 +130,12 @@ pub fn fit(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Vec<(
             tried += usize::from(values != own);
             improve(fit, values, 1.0)?;
         }
+        // Guesses lie closer together near the scene's own value, and so must the steps from them.
+        let away = fit.values.iter().zip(&own).map(|(best, own)| (best - own).abs()).fold(0.0, f64::max);
         if fit.name.starts_with("every") {
             fit.step = 0.2 * fit.values[0];
+        } else if away > 0.0 {
+            fit.step = fit.step.min(0.5 * away);
         }
     }
     for (heat, (count, steps)) in HEATS.into_iter().enumerate() {

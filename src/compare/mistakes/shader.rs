@@ -1,9 +1,10 @@
 //! Mistakes in a shader's code.
 
-use super::Trials;
+use super::cells::is_bombed;
 use super::mistaken::first_cells;
 use super::patterns::NEGATIVE;
-use crate::material::{Layout, Material, Normals};
+use super::{Likeness, Trials};
+use crate::material::{Material, Normals};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Slip {
@@ -41,8 +42,7 @@ pub fn try_all(trials: &mut Trials) {
     let lit: fn(&Material) -> bool = |material| !material.unlit;
     let faceted: fn(&Material) -> bool = |material| material.normals == Normals::Derivative;
     let bumpy: fn(&Material) -> bool = |material| material.maps().any(|maps| maps.normal_map.is_some());
-    let bombed: fn(&Material) -> bool =
-        |material| material.maps().any(|maps| !matches!(maps.layout, Layout::Tiled { .. }));
+    let bombed: fn(&Material) -> bool = is_bombed;
     let never: fn(&Material) -> bool = |_| false;
     let any: fn(&Material) -> bool = |_| true;
     // One material alone with a transposed camera would look just as if it were left out.
@@ -131,7 +131,9 @@ pub fn try_all(trials: &mut Trials) {
         let has_cells = |material: &Material| {
             first_cells(material.colouring_fields().chain(material.shaping_fields())).is_some()
         };
-        trials.roughly(|trials| trials.slip(NegativeCellsMoved(step), has_cells, NEGATIVE.0, NEGATIVE.1));
+        trials.with_likeness(Likeness::Rough, |trials| {
+            trials.slip(NegativeCellsMoved(step), has_cells, NEGATIVE.0, NEGATIVE.1)
+        });
     }
 }
 
