@@ -12,7 +12,6 @@ const CAP: u8 = 32;
 /// Draws one subject under some rules. Pixels outside the area may be left out.
 pub type Draw<'a> = dyn FnMut(Rules, &Area) -> Result<Image> + 'a;
 
-#[derive(Clone)]
 pub struct Area {
     width: u32,
     height: u32,
@@ -86,6 +85,15 @@ impl Area {
     pub fn with(mut self, other: &Self) -> Self {
         other.squares(true).for_each(|square| self.chosen[square] = true);
         self
+    }
+
+    /// Every third square, and the others.
+    pub fn split(&self) -> [Self; 2] {
+        let mut parts = [false; 2].map(|chosen| Self::filled((self.width, self.height), chosen));
+        self.squares(true)
+            .enumerate()
+            .for_each(|(i, square)| parts[usize::from(i % 3 > 0)].chosen[square] = true);
+        parts
     }
 
     pub fn is_whole(&self) -> bool {

@@ -12,21 +12,30 @@ use image::GrayImage;
 const GLANCE: usize = 6;
 const SAMPLE: usize = 24;
 
-/// Where a theory is drawn.
+/// Where a theory is measured closely.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
-    /// A few squares that are wrong. Hundreds of theories are drawn here.
-    Glance,
     /// Squares from all over the picture.
     Sample,
     Whole,
+}
+
+/// A theory's error in each part of a glance, which is at a few squares that are wrong.
+#[derive(Clone, Copy)]
+pub struct Glance([u64; 2]);
+
+impl Glance {
+    pub fn error(self) -> u64 {
+        self.0[0] + self.0[1]
+    }
 }
 
 pub struct Bench<'a, 'e> {
     easel: &'a mut Easel<'e>,
     /// The driver's choices, as far as they are known.
     pub rules: Rules,
-    areas: [Area; 3],
+    glance: [Area; 2],
+    areas: [Area; 2],
     crop: Option<Crop>,
     /// The capture's excess over the reference's tolerance.
     pub excess: &'a GrayImage,
@@ -44,12 +53,9 @@ impl<'a, 'e> Bench<'a, 'e> {
         let crop = base.scene.as_ref().map(|scene| Crop::new(scene, &glance)).transpose()?.flatten();
         // A mip bias may have been fitted to the mistake itself.
         let rules = Rules { mip_bias: 0.0, ..rules };
-        let areas = [
-            glance.clone(),
-            Area::sample(reference, &base.capture, SAMPLE).with(&glance),
-            Area::whole(&base.capture),
-        ];
-        Ok(Self { easel, rules, areas, crop, excess })
+        let areas =
+            [Area::sample(reference, &base.capture, SAMPLE).with(&glance), Area::whole(&base.capture)];
+        Ok(Self { easel, rules, glance: glance.split(), areas, crop, excess })
     }
 
     /// How far a theory's picture is from the capture.
@@ -58,9 +64,21 @@ impl<'a, 'e> Bench<'a, 'e> {
     }
 
     pub fn error_by(&mut self, theory: &Theory, rules: Rules, extent: Extent) -> Result<u64> {
-        let cropped =
-            self.crop.as_ref().filter(|_| extent == Extent::Glance).and_then(|crop| crop.apply(theory));
-        self.easel.error(cropped.as_ref().unwrap_or(theory), rules, &self.areas[extent as usize])
+        self.easel.error(theory, rules, &self.areas[extent as usize])
+    }
+
+    /// The quickest measure, for hundreds of theories. Most do worse than their `base` in the first part, and
+    /// are then taken to do no better in the second.
+    pub fn glance(&mut self, theory: &Theory, base: Option<Glance>) -> Result<Glance> {
+        let cropped = self.crop.as_ref().and_then(|crop| crop.apply(theory));
+        let mut error = |part: usize| {
+            self.easel.error(cropped.as_ref().unwrap_or(theory), self.rules, &self.glance[part])
+        };
+        let first = error(0)?;
+        Ok(Glance(match base {
+            Some(Glance([before, second])) if first > before + before / 32 + 16 => [first, second],
+            _ => [first, error(1)?],
+        }))
     }
 
     /// Draws a theory within an area of the caller's own.

@@ -65,10 +65,11 @@ pub fn scene(bench: &mut Bench, base: &Theory, reference: &Image) -> Result<Vec<
 }
 
 fn named(bench: &mut Bench, base: &Theory, suspects: &[usize], is_first: bool) -> Result<Option<Lead>> {
-    let (before, negligible) = (bench.error(base, Extent::Glance)?, bench.error(base, Extent::Sample)? / 500);
+    let (unchanged, negligible) = (bench.glance(base, None)?, bench.error(base, Extent::Sample)? / 500);
+    let before = unchanged.error();
     let (mut best, mut least) = (Vec::new(), before);
     mistakes::try_all(base, suspects, is_first, &mut |mistake| {
-        let glance = bench.error(&mistake.theory, Extent::Glance)?;
+        let glance = bench.glance(&mistake.theory, Some(unchanged))?.error();
         if glance >= before - before / 16 || glance > least + before / 3 {
             return Ok(false);
         }

@@ -1,9 +1,9 @@
 //! Mistakes in taking the picture. They need no scene.
 
 use super::Trials;
-use crate::Image;
 use crate::compare::theory::{Theory, decode};
 use crate::math::srgb;
+use crate::{Cull, Image};
 use glam::{Vec3Swizzles, vec2};
 use image::imageops::{flip_horizontal_in_place, flip_vertical_in_place, rotate180_in_place};
 use std::sync::Arc;
@@ -66,6 +66,12 @@ pub fn try_all(trials: &mut Trials) {
         let theory = trials.base.with(|theory| set.iter().for_each(|(.., make)| make(theory)));
         trials.theory(&names.join(", and "), &fixes.join(" "), theory);
     }
+    let (name, _, make) = TURNS[0];
+    trials.theory(
+        &format!("{name}, and so front faces are culled"),
+        "Negate the projection's y only once. Each negation also flips the winding.",
+        trials.base.with(make).with(|theory| theory.state = Some(|state| state.cull = Cull::Front)),
+    );
     if trials.base.scene.is_some() {
         // When the shader encodes, the cleared background is still encoded only once.
         let (name, fix, make) = ENCODINGS[0];

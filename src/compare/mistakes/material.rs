@@ -136,6 +136,20 @@ fn cells(trials: &mut Trials) {
     voronoi("Voronoi distances are Euclidean", metric, |source| source.cells.metric = Metric::Euclidean);
     voronoi("Voronoi distances are Manhattan", metric, |source| source.cells.metric = Metric::Manhattan);
     voronoi("Voronoi distances are Chebyshev", metric, |source| source.cells.metric = Metric::Chebyshev);
+    // Each stage may have a search of its own.
+    for in_vertices in [false, true] {
+        trials.materials(squared, root, |_, material| {
+            let Material { paint, displace, .. } = material.clone();
+            let has_both = !paint.is_empty() && !displace.is_empty();
+            let changed = has_both && each_voronoi(material, |source| source.squared = true);
+            if in_vertices {
+                material.paint = paint;
+            } else {
+                material.displace = displace;
+            }
+            changed
+        });
+    }
 }
 
 fn waves(trials: &mut Trials) {

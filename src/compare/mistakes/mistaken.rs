@@ -157,6 +157,10 @@ impl Steps for Mistaken {
         });
         if self.has(Slip::FacetsTurnedAway) && material.normals == Normals::Derivative {
             -normal
+        } else if self.has(Slip::NormalNotNormalised) && material.normals != Normals::Derivative {
+            // Bending by a slope leaves y as it is.
+            let is_bent = material.normals == Normals::Analytic && !material.waves.is_empty();
+            if is_bent { normal * (place.point.normal.y / normal.y) } else { place.point.normal }
         } else {
             normal
         }
@@ -189,14 +193,21 @@ impl Steps for Mistaken {
         let mut light = Reference.light(stage, position, to_viewer, finish);
         let (phong, masked, unclamped) =
             (self.has(Slip::Phong), self.has(Slip::SpecularMasked), self.has(Slip::DiffuseNotClamped));
-        if phong || masked {
+        let scale = self
+            .0
+            .iter()
+            .find_map(|slip| if let Slip::HalfVectorScaled(by) = slip { Some(*by) } else { None });
+        let own_highlights = phong || masked || scale.is_some();
+        if own_highlights {
             light.specular = Float3::ZERO;
         }
         for (to_light, color) in stage.world.lights.iter().map(|light| light.arriving(position)) {
             let facing = dot(finish.normal, to_light);
-            if phong || masked {
+            if own_highlights {
                 let cosine = if phong {
                     dot(reflect(-to_light, finish.normal), to_viewer)
+                } else if let Some(scale) = scale {
+                    dot(finish.normal, to_light + to_viewer) * scale
                 } else {
                     dot(finish.normal, normalize(to_light + to_viewer))
                 };

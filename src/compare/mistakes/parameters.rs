@@ -90,15 +90,16 @@ pub fn fit(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Vec<(
         };
         base.with_scene(|scene| visit_all(scene, suspects, &mut set))
     };
-    let unchanged = bench.error(base, Extent::Glance)?;
+    let glance = bench.glance(base, None)?;
+    let unchanged = glance.error();
     let hopeless = unchanged / 2;
-    let mut improve = |fit: &mut Fit, mut values: Vec<f64>, leeway: f64| {
+    let mut improve = |fit: &mut Fit, mut values: Vec<f64>, leeway: u64| {
         if fit.name.contains("color") || fit.name.starts_with("specular") {
             values.iter_mut().for_each(|value| *value = value.max(0.0));
         }
-        let error = bench.error(&theory(fit.number, &values), Extent::Glance)?;
+        let error = bench.glance(&theory(fit.number, &values), Some(glance))?.error();
         fit.matters |= error != unchanged;
-        let better = (error as f64) < leeway * (fit.error as f64 + leeway - 1.0);
+        let better = error < fit.error.saturating_add(leeway);
         if better {
             (fit.values, fit.error) = (values, error);
         }
@@ -128,7 +129,7 @@ pub fn fit(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Vec<(
                 break;
             }
             tried += usize::from(values != own);
-            improve(fit, values, 1.0)?;
+            improve(fit, values, 0)?;
         }
         // Guesses lie closer together near the scene's own value, and so must the steps from them.
         let away = fit.values.iter().zip(&own).map(|(best, own)| (best - own).abs()).fold(0.0, f64::max);
@@ -150,7 +151,7 @@ pub fn fit(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Vec<(
                     for sign in [-1.0, 1.0] {
                         let mut values = fit.values.clone();
                         values[index] += sign * fit.step;
-                        if improve(fit, values, 1.0)? {
+                        if improve(fit, values, 0)? {
                             moved = true;
                             break;
                         }
@@ -163,7 +164,8 @@ pub fn fit(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Vec<(
     for fit in &mut fits {
         // The fewest digits that fit as well.
         for scale in [10.0, 100.0, 1000.0] {
-            if improve(fit, fit.values.iter().map(|value| (value * scale).round() / scale).collect(), 1.02)? {
+            let rounded = fit.values.iter().map(|value| (value * scale).round() / scale).collect();
+            if improve(fit, rounded, fit.error / 50 + unchanged / 500 + 1)? {
                 break;
             }
         }

@@ -16,6 +16,9 @@ pub enum Slip {
     ImplicitGradients,
     MeshVFlipped,
     ViewNotNormalised,
+    NormalNotNormalised,
+    /// The half vector is the sum of the two directions, times this.
+    HalfVectorScaled(f32),
     Phong,
     SpecularMasked,
     DiffuseNotClamped,
@@ -49,6 +52,7 @@ pub fn try_all(trials: &mut Trials) {
     let (alone, together): (fn(&Material) -> bool, _) =
         if trials.scope.is_some() { (any, never) } else { (never, any) };
     let rows = "Matrices here are lists of columns. HLSL's constructors take rows, and GLSL's and WGSL's take columns.";
+    let half = ("the half vector is not normalised", "It is normalize(L + V).");
     let slips = [
         (
             FacetsTurnedAway,
@@ -98,6 +102,14 @@ pub fn try_all(trials: &mut Trials) {
             "the view direction is not normalised",
             "Normalise the vector to the camera before adding the light's.",
         ),
+        (
+            NormalNotNormalised,
+            lit,
+            "the normal is not normalised",
+            "Normalise it in each pixel, after bending it.",
+        ),
+        (HalfVectorScaled(1.0), lit, half.0, half.1),
+        (HalfVectorScaled(0.5), lit, half.0, half.1),
         (
             Phong,
             lit,

@@ -4,7 +4,7 @@ use super::Trials;
 use crate::material::Maps;
 use crate::math::*;
 use crate::{Sampler, Texture, Wrap};
-use glam::Vec4;
+use glam::{Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -53,6 +53,20 @@ pub fn try_all(trials: &mut Trials) {
         ALBEDO,
         |texture| texture.edited(|_, texels| each(texels, encode)),
     );
+    edit(
+        "the albedo texture is decoded from sRGB twice",
+        "Sampling an sRGB format returns linear light already.",
+        ALBEDO,
+        |texture| texture.edited(|_, texels| each(texels, decode)),
+    );
+    for slots in [ALBEDO, BOTH] {
+        edit(
+            "red and blue are swapped in textures",
+            "Upload RGBA data to an RGBA format.",
+            slots,
+            |texture| texture.edited(|_, texels| texels.iter_mut().for_each(|texel| *texel = texel.zyxw())),
+        );
+    }
     edit(
         "the normal map is read as sRGB",
         "Give it a linear (unorm) format. In Unity, set its type to Normal map.",
