@@ -58,7 +58,12 @@ impl Crop {
         };
         let holds = own.camera == scene.camera
             && !has_slip(Slip::moves_camera)
-            && Arc::ptr_eq(&own.transforms, &scene.transforms)
+            && (Arc::ptr_eq(&own.transforms, &scene.transforms)
+                || own
+                    .transforms
+                    .iter()
+                    .zip(&*scene.transforms)
+                    .all(|(a, b)| a.world_from_object == b.world_from_object))
             && own.materials.iter().zip(&scene.materials).all(stays);
         holds.then(|| theory.with_scene(|scene| self.cut.apply(scene)))
     }

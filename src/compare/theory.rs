@@ -26,6 +26,8 @@ pub struct Theory {
     pub in_gamma: bool,
     /// How far the picture has moved, in pixels.
     pub shift: Vec2,
+    /// How far a copy with a bilinear filter has then moved it.
+    pub blit: Vec2,
     pub without_mips: bool,
     /// A change to the state of every draw.
     pub state: Option<fn(&mut State)>,
@@ -43,6 +45,7 @@ impl Theory {
             unencoded: false,
             in_gamma: false,
             shift: Vec2::ZERO,
+            blit: Vec2::ZERO,
             without_mips: false,
             state: None,
             slips: Vec::new(),
@@ -144,6 +147,10 @@ impl<'a> Easel<'a> {
             (None, Some(Fixed::Image(image))) => shifted(image, theory.shift, area),
             (None, None) => Image::clone(&theory.capture),
         };
+        if theory.blit != Vec2::ZERO {
+            // The pixels around the area are read too.
+            image = shifted(&area.lay(image, &theory.capture), theory.blit, area);
+        }
         if theory.unencoded || theory.in_gamma {
             decode(&mut image);
         }

@@ -30,10 +30,12 @@ const ANISOTROPIC: usize = 3;
 /// The first list moves vertices. The others are for textures.
 fn freedoms(rules: Rules) -> [Vec<Rules>; 4] {
     let step = 1.0 / (1 << rules.subpixel_bits) as f32;
+    // Of a coarse step, half each way moves every vertex in one of the extremes. A whole one would hide real errors.
+    let reach = (step / 2.0).max(1.0 / 256.0);
     let corners = [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)];
     // Two surfaces that cross at a shallow angle magnify a step of their vertices.
     let shift = |corner: &Vec2| Rules {
-        shift: rules.shift + corner * step,
+        shift: rules.shift + corner * reach,
         depth_shift: corner * step * 16.0,
         ..rules
     };

@@ -87,6 +87,13 @@ pub fn try_all(trials: &mut Trials) {
             "Return red first from the shader: the target's format does any swapping.",
             swapped.with(make),
         );
+        for blit in [vec2(0.5, 0.5), vec2(0.5, -0.5), vec2(-0.5, 0.5), vec2(-0.5, -0.5)] {
+            trials.theory(
+                &format!("the picture is shifted by half a pixel and blurred, in a copy: ({}, {})", blit.x, blit.y),
+                "Texel centres are at half-integers. Copy with the nearest texel, or capture before the copy.",
+                trials.base.with(|theory| theory.blit = blit),
+            );
+        }
     }
     for (size, name) in [(0.5, "half a pixel"), (1.0, "one pixel")] {
         for (x, y) in (-1..2)

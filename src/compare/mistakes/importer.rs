@@ -1,7 +1,7 @@
 //! What an engine's texture importer turns on by itself. Each vendor has its own form of both.
 
 use super::Trials;
-use super::textures::{ALBEDO, BOTH, decode, each, encode, resampled};
+use super::textures::{ALBEDO, BOTH, NORMAL_MAP, decode, each, encode, resampled};
 use crate::Texture;
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
@@ -10,11 +10,15 @@ use std::collections::HashMap;
 /// Compresses the texels of one 4x4 block, as codes from 0 to 1.
 type Encoder = fn(&mut [Vec3]);
 
+pub const COMPRESSION: (&str, &str) =
+    ("block compression is left on", "Turn texture compression off for the capture.");
+
 pub fn try_all(trials: &mut Trials) {
     try_commonest(trials);
     anisotropy(trials, 2);
     compression(trials, |block| bc1(block, corners(block, 0.0)));
     compression(trials, |block| bc1(block, corners(block, 1.0 / 16.0)));
+    compression(trials, |block| bc1(block, darkest_and_lightest(block)));
 }
 
 pub fn try_commonest(trials: &mut Trials) {
@@ -35,10 +39,10 @@ fn anisotropy(trials: &mut Trials, taps: u8) {
 }
 
 fn compression(trials: &mut Trials, encoder: Encoder) {
-    // An albedo texture is compressed once, for all that may be done to the normal map.
+    // Each texture is compressed once, whatever is done to the other.
     let mut done = HashMap::new();
-    for (slots, has_bc5) in [(ALBEDO, false), (BOTH, false), (BOTH, true)] {
-        let (name, fix) = ("block compression is left on", "Turn texture compression off for the capture.");
+    for (slots, has_bc5) in [(ALBEDO, false), (NORMAL_MAP, false), (BOTH, false), (BOTH, true)] {
+        let (name, fix) = COMPRESSION;
         trials.textures(name, fix, slots, |texture| {
             let is_bc5 = has_bc5 && texture.is_data();
             let new = || compressed(texture, if is_bc5 { bc5 } else { encoder });
@@ -54,6 +58,12 @@ fn corners(colors: &[Vec3], inset: f32) -> [Vec3; 2] {
         colors.iter().copied().fold(Vec3::ZERO, Vec3::max),
     );
     [low.lerp(high, inset), high.lerp(low, inset)]
+}
+
+fn darkest_and_lightest(colors: &[Vec3]) -> [Vec3; 2] {
+    let luma = |color: &&Vec3| color.dot(Vec3::new(0.299, 0.587, 0.114)).to_bits();
+    [colors.iter().min_by_key(luma), colors.iter().max_by_key(luma)]
+        .map(|end| end.copied().unwrap_or_default())
 }
 
 /// The ends of the line that fits some colours best.

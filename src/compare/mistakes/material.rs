@@ -1,7 +1,9 @@
 //! Mistakes that amount to another material.
 
 use super::Trials;
+use super::patterns::{IMPRECISE_TIME, LARGE_TIME};
 use crate::effects::voronoi::{Hash, Metric, Search};
+use crate::effects::waves::Wave;
 use crate::material::{Field, Layout, Material, Normals, Paint, Source, VoronoiSource};
 use crate::math::srgb;
 use glam::{Vec3, vec3};
@@ -70,10 +72,9 @@ pub fn try_all(trials: &mut Trials) {
         "Multiply the albedo and the alpha by them.",
         |_, material| std::mem::take(&mut material.vertex_colors),
     );
-    let fix = "Matrices here are lists of columns. HLSL's constructors take rows, and GLSL's and WGSL's take columns.";
     trials.materials(
         "bombing's rotation matrix is transposed: built from rows in place of columns",
-        fix,
+        super::models::ROWS,
         |_, material| {
             let turned = layouts(material).filter_map(|layout| match layout {
                 Layout::BombedFromAbove(bombing) | Layout::BombedInUv(bombing) => Some(bombing),
@@ -154,6 +155,18 @@ fn cells(trials: &mut Trials) {
 
 fn waves(trials: &mut Trials) {
     let Some(scene) = &trials.base.scene else { return };
+    if scene.time.abs() >= LARGE_TIME && trials.scope.is_none() {
+        let (name, fix) = IMPRECISE_TIME;
+        let rounded = scene.time as f32;
+        trials.scene(name, fix, |scene| scene.time = rounded.into());
+        trials.materials(name, fix, |_, material| {
+            for Wave { phase, .. } in &mut material.waves {
+                phase.angle =
+                    f64::from(rounded * phase.speed as f32 + phase.angle as f32) - scene.time * phase.speed;
+            }
+            !material.waves.is_empty()
+        });
+    }
     trials.materials(
         "a wave's direction is not normalised",
         "Normalise each wave's direction before using it.",

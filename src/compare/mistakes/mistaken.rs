@@ -51,6 +51,10 @@ impl Mistaken {
         self.0.contains(&slip)
     }
 
+    fn turns(&self) -> Option<i8> {
+        self.0.iter().find_map(|slip| if let Slip::BumpTurned(times) = slip { Some(*times) } else { None })
+    }
+
     /// Runs a step, which reads `fields`, at the place that the mistaken shader would have.
     fn at<'f, T>(
         &self,
@@ -83,7 +87,7 @@ impl Mistaken {
     fn own_texels(&self, maps: &Maps, place: &Place, fragment: &Fragment) -> Texels {
         let (mut sum, mut total) = (Texels { color: Float4::ZERO, bump: Float2::ZERO }, Float::ZERO);
         let mut add = |tap: Tap, gradients: [Float2; 2]| {
-            let implicit = self.has(Slip::ImplicitGradients);
+            let implicit = self.has(Slip::ImplicitGradients) || self.has(Slip::WrappedWithFract);
             let gradients = if implicit {
                 [ddx_coarse(tap.uv), ddy_coarse(tap.uv)]
             } else {
@@ -93,16 +97,18 @@ impl Mistaken {
                 |texture: &Arc<Texture>| fragment.sample_grad(texture, tap.uv, gradients[0], gradients[1]);
             let bump = maps.normal_map.as_ref().map_or(Float2::ZERO, |map| normals::bump(sample(map)));
             sum.color += maps.texture.as_ref().map_or(Float4::ONE, sample) * tap.weight;
-            sum.bump += tap.weight
-                * if self.has(Slip::BumpNotTurnedBack) {
-                    bump
-                } else {
-                    rotate(bump, tap.turn * glam::vec2(1.0, -1.0))
-                };
+            let turn = match self.turns() {
+                Some(0) => glam::Vec2::X.into(),
+                times => tap.turn * glam::vec2(1.0, times.unwrap_or(-1).into()),
+            };
+            sum.bump += rotate(bump, turn) * tap.weight;
             total += tap.weight;
         };
         let (bombing, p) = match maps.layout {
-            Layout::Tiled { tiling, offset } => (None, place.point.uv * tiling + offset),
+            Layout::Tiled { tiling, offset } => {
+                let uv = place.point.uv * tiling + offset;
+                (None, if self.has(Slip::WrappedWithFract) { fract(uv) } else { uv })
+            }
             Layout::BombedFromAbove(bombing) => (Some(bombing), place.point.position.xz()),
             Layout::BombedInUv(bombing) => (Some(bombing), place.point.uv),
         };
@@ -139,10 +145,14 @@ impl Steps for Mistaken {
     }
 
     fn texels(&self, maps: &Maps, place: &Place, fragment: &Fragment) -> Texels {
-        let own = self.has(Slip::BumpNotTurnedBack) || self.has(Slip::ImplicitGradients);
-        self.at(place, [], |place| {
+        let is_tiled = matches!(maps.layout, Layout::Tiled { .. });
+        let own = self.turns().is_some()
+            || self.has(Slip::ImplicitGradients)
+            || is_tiled && self.has(Slip::WrappedWithFract);
+        let Texels { color, bump } = self.at(place, [], |place| {
             if own { self.own_texels(maps, place, fragment) } else { Reference.texels(maps, place, fragment) }
-        })
+        });
+        Texels { color, bump: if self.has(Slip::BumpYFlipped) { float2(bump.x, -bump.y) } else { bump } }
     }
 
     fn surface_normal(

@@ -8,6 +8,7 @@ mod importer;
 mod lights;
 pub mod material;
 pub mod mistaken;
+mod models;
 mod padding;
 pub mod parameters;
 pub mod patterns;
@@ -164,7 +165,9 @@ impl<'a> Trials<'a> {
 
     /// Changes each material in scope, given its number. `change` returns whether it found anything to change.
     fn materials(&mut self, name: &str, fix: &str, mut change: impl FnMut(usize, &mut Material) -> bool) {
-        if !self.is_open() || self.scope.is_some() && !self.shared.contains(name) {
+        // What follows a comma may depend on the scope.
+        let key = name.split(',').next().unwrap_or(name);
+        if !self.is_open() || self.scope.is_some() && !self.shared.contains(key) {
             return;
         }
         let mut changed = 0;
@@ -175,7 +178,7 @@ impl<'a> Trials<'a> {
             }
         });
         if changed > 1 {
-            self.shared.insert(name.to_owned());
+            self.shared.insert(key.to_owned());
         }
         if changed > 0 {
             self.theory(name, fix, theory);

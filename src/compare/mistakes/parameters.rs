@@ -46,8 +46,19 @@ fn first_guesses(name: &str, own: &[f64]) -> (Vec<Vec<f64>>, f64) {
     let scaled = |factor: &f64| own.iter().map(|value| value * factor).collect();
     let size = own.iter().fold(0.0, |size: f64, value| size.max(value.abs()));
     if name == "time" {
-        let near = (-8..=8).map(|step| own[0] + f64::from(step * step * step) / 256.0);
-        (near.chain((0..=40).map(|step| f64::from(step) * 0.25)).map(|time| vec![time]).collect(), 0.06)
+        let near = (-5..=5).map(|step| f64::from(step * step * step) / 256.0);
+        let around = near.chain((3..=20).flat_map(|step| [-0.25, 0.25].map(|size| size * f64::from(step))));
+        // A clock that was never set starts at 0.
+        let early = (0..=40).map(|step| f64::from(step) * 0.25).filter(|time| (time - own[0]).abs() > 5.0);
+        (
+            [0.0]
+                .into_iter()
+                .chain(around.map(|delay| own[0] + delay))
+                .chain(early)
+                .map(|time| vec![time])
+                .collect(),
+            0.06,
+        )
     } else if name.contains(".phase") {
         ((1..8).map(|step| vec![own[0] + f64::from(step) * std::f64::consts::FRAC_PI_4]).collect(), 0.4)
     } else if own.len() == 1 {

@@ -1,7 +1,8 @@
 //! Mistakes that cannot be drawn, because each driver or author makes them differently. They are known by
 //! where the error lies, and by what it looks like there.
 
-use super::cells::{KINDS, Spread, has_cells, spreads};
+use super::cells::{KINDS, has_cells, spreads};
+use super::importer::COMPRESSION;
 use super::material::{each_leaf, layouts};
 use crate::compare::area::{Area, difference, pixels};
 use crate::compare::bench::Bench;
@@ -12,6 +13,8 @@ use crate::{Image, Result, Scene};
 
 /// In how many wrong squares the capture is set beside other pictures.
 const SQUARES: usize = 48;
+/// How well the error must correlate with that of compression. A wrong mip level reaches about 0.4.
+const CORRELATED: f64 = 0.5;
 /// The share of the error that must lie where a cause says.
 const CONFINED: f64 = 0.95;
 
@@ -20,8 +23,8 @@ pub const NEGATIVE: (&str, &str) = (
     "Take the cell with floor and the rest with p − floor(p). Cast to a signed integer before an unsigned one.",
 );
 /// From this many seconds on, an `f32` time can be coarse enough to show.
-const LARGE_TIME: f64 = 1e3;
-const IMPRECISE_TIME: (&str, &str) = (
+pub const LARGE_TIME: f64 = 1e3;
+pub const IMPRECISE_TIME: (&str, &str) = (
     "a large time value has lost its precision in f32",
     "Reduce time·speed to one turn, or to a whole cell and a fraction, in double precision before it reaches the shader.",
 );
@@ -46,12 +49,14 @@ pub fn recognise(bench: &mut Bench, base: &Theory, reference: &Image) -> Result<
     let area = Area::typical(bench.excess, SQUARES);
     let (reference, capture) = (patch(reference, &area), patch(&base.capture, &area));
     let mut evidence = Evidence { bench, base, area, reference, capture };
-    match evidence.imprecise_time(scene)? {
-        None if scene.materials.iter().any(|(_, material)| has_cells(material)) => {
-            evidence.wrong_cells(scene)
-        }
-        cause => Ok(cause),
+    let mut cause = evidence.compression()?;
+    if cause.is_none() && scene.time.abs() >= LARGE_TIME {
+        cause = evidence.imprecise_time()?;
     }
+    if cause.is_none() && scene.materials.iter().any(|(_, material)| has_cells(material)) {
+        cause = evidence.wrong_cells(scene)?;
+    }
+    Ok(cause)
 }
 
 fn patch(image: &Image, area: &Area) -> Patch {
@@ -70,9 +75,17 @@ impl Evidence<'_, '_, '_> {
 
     fn wrong_cells(&mut self, scene: &Scene) -> Result<Option<Cause>> {
         let spreads = spreads(scene, self.bench.excess)?;
-        let is_negative = |it: &&Spread| it.near_negative > CONFINED && it.has_control && it.spares_positive;
-        if let Some(spread) = spreads.iter().find(is_negative) {
-            return Ok(cause(&[NEGATIVE], spread.near_negative));
+        for (spread, [_, bombs, _]) in spreads.iter().zip(KINDS) {
+            if spread.near_negative > CONFINED && spread.has_control && spread.spares_positive {
+                // A Voronoi search that is off its centre moves few pixels, but a wrong tap moves them all.
+                let other = self
+                    .draw(|scene| scene.materials.iter_mut().for_each(|(_, it)| reseed(it, false, true)))?;
+                let is_scrambled =
+                    distance(&self.reference, &self.capture) > 0.3 * distance(&self.reference, &other);
+                if !bombs || is_scrambled {
+                    return Ok(cause(&[NEGATIVE], spread.near_negative));
+                }
+            }
         }
         for (spread, [paints, bombs, displaces]) in spreads.iter().zip(KINDS) {
             if spread.anywhere > CONFINED && self.is_another_pattern(scene, paints || displaces, bombs)? {
@@ -87,31 +100,54 @@ impl Evidence<'_, '_, '_> {
         Ok(None)
     }
 
+    /// Encoders pick other ends for a block, but all lose the same colours that lie off its line.
+    fn compression(&mut self) -> Result<Option<Cause>> {
+        let (plain, mut most) = (self.draw(|_| ())?, 0.0f64);
+        let changes = |patch: &Patch| -> Vec<f64> {
+            let channels = patch.as_flattened().iter().zip(plain.as_flattened());
+            channels.map(|(&a, &b)| (f64::from(a) - f64::from(b)).clamp(-16.0, 16.0)).collect()
+        };
+        let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+        let seen = changes(&self.capture);
+        super::hidden_only(self.base, &mut |mistake| {
+            if mistake.name == COMPRESSION.0 {
+                let drawn = changes(&patch(&self.bench.draw(&mistake.theory, &self.area)?, &self.area));
+                most = most.max(dot(&seen, &drawn) / (dot(&seen, &seen) * dot(&drawn, &drawn)).sqrt());
+            }
+            Ok(false)
+        })?;
+        Ok(cause(&[COMPRESSION], most * most).filter(|_| most > CORRELATED))
+    }
+
     /// An `f32` time is wrong by some of its last bits, and each driver's sine adds errors of its own. So the error
-    /// lies where a few such steps of time change the picture, is no larger than they make it, and has both signs.
-    fn imprecise_time(&mut self, scene: &Scene) -> Result<Option<Cause>> {
-        if scene.time.abs() < LARGE_TIME {
-            return Ok(None);
-        }
-        let now = self.draw(|_| ())?;
-        let (mut moves, mut most) = (vec![false; now.len()], 0.0f64);
-        for steps in [-4.0, -1.0, -0.3, 0.3, 1.0, 4.0] {
-            let later = self.draw(|scene| scene.time *= 1.0 + steps * f64::from(f32::EPSILON))?;
-            moves.iter_mut().zip(later.iter().zip(&now)).for_each(|(moves, (a, b))| *moves |= a != b);
-            most = most.max(distance(&later, &now));
-        }
-        let excess = self
-            .area
-            .pixels()
-            .zip(moves)
-            .filter(|(_, moves)| *moves)
-            .map(|(at, _)| self.bench.excess.as_raw()[at]);
-        let explains = excess.map(f64::from).sum::<f64>() / self.area.total(self.bench.excess) as f64;
+    /// lies where a few such steps of time change the picture, is as large as they make it, and has both signs.
+    fn imprecise_time(&mut self) -> Result<Option<Cause>> {
         let changes =
             || self.capture.iter().zip(&self.reference).map(|(a, b)| f64::from(a[1]) - f64::from(b[1]));
-        let is_bias = changes().sum::<f64>().abs() > 0.85 * changes().map(f64::abs).sum::<f64>();
-        let fits = explains > CONFINED && distance(&self.capture, &self.reference) < most && !is_bias;
-        Ok(cause(&[IMPRECISE_TIME], explains).filter(|_| fits))
+        if changes().sum::<f64>().abs() > 0.85 * changes().map(f64::abs).sum::<f64>() {
+            return Ok(None);
+        }
+        let (now, seen) = (self.draw(|_| ())?, distance(&self.capture, &self.reference));
+        // A port may have reduced the time for its waves or for its cells, and not for both.
+        for [waves, cells] in [[1.0, 1.0], [1.0, 0.0], [0.0, 1.0]] {
+            let (mut moves, mut least, mut most) = (vec![false; now.len()], f64::MAX, 0.0f64);
+            for steps in [-4.0, -1.0, -0.125, 0.125, 1.0, 4.0].map(|steps| steps * f64::from(f32::EPSILON)) {
+                let later = self.draw(|scene| {
+                    scene.time *= 1.0 + steps * cells;
+                    let all = scene.materials.iter_mut().flat_map(|(_, material)| &mut material.waves);
+                    all.for_each(|wave| wave.phase.speed *= 1.0 + steps * (waves - cells));
+                })?;
+                moves.iter_mut().zip(later.iter().zip(&now)).for_each(|(moves, (a, b))| *moves |= a != b);
+                (least, most) = (least.min(distance(&later, &now)), most.max(distance(&later, &now)));
+            }
+            let moving = self.area.pixels().zip(moves).filter(|(_, moves)| *moves);
+            let excess: f64 = moving.map(|(at, _)| f64::from(self.bench.excess.as_raw()[at])).sum();
+            let explains = excess / self.area.total(self.bench.excess) as f64;
+            if explains > CONFINED && (0.5 * least..1.2 * most).contains(&seen) {
+                return Ok(cause(&[IMPRECISE_TIME], explains));
+            }
+        }
+        Ok(None)
     }
 
     /// Whether the capture is as far from the reference as another seed is, and has the same colours overall.

@@ -12,7 +12,11 @@ pub enum Slip {
     TangentSignFlipped,
     TangentSignUnmirrored,
     BasisTransposed,
-    BumpNotTurnedBack,
+    /// Each tap's bump is turned by this many times its angle, in place of −1.
+    BumpTurned(i8),
+    /// After the taps are blended.
+    BumpYFlipped,
+    WrappedWithFract,
     ImplicitGradients,
     MeshVFlipped,
     ViewNotNormalised,
@@ -46,12 +50,13 @@ pub fn try_all(trials: &mut Trials) {
     let faceted: fn(&Material) -> bool = |material| material.normals == Normals::Derivative;
     let bumpy: fn(&Material) -> bool = |material| material.maps().any(|maps| maps.normal_map.is_some());
     let bombed: fn(&Material) -> bool = is_bombed;
+    let tiled: fn(&Material) -> bool = |material| material.maps().next().is_some() && !is_bombed(material);
     let never: fn(&Material) -> bool = |_| false;
     let any: fn(&Material) -> bool = |_| true;
     // One material alone with a transposed camera would look just as if it were left out.
     let (alone, together): (fn(&Material) -> bool, _) =
         if trials.scope.is_some() { (any, never) } else { (never, any) };
-    let rows = "Matrices here are lists of columns. HLSL's constructors take rows, and GLSL's and WGSL's take columns.";
+    let turn = "Rotate each tap's normal by the opposite of that tap's angle.";
     let half = ("the half vector is not normalised", "It is normalize(L + V).");
     let slips = [
         (
@@ -62,7 +67,8 @@ pub fn try_all(trials: &mut Trials) {
         ),
         (
             TangentSignFlipped,
-            bumpy,
+            // Otherwise it draws the same as a flipped green channel.
+            if trials.any(is_bombed) { bumpy } else { never },
             "the tangent's w is flipped",
             "The bitangent is cross(normal, tangent)·w.",
         ),
@@ -78,11 +84,19 @@ pub fn try_all(trials: &mut Trials) {
             "the TBN matrix is transposed",
             "The normal is x·T + y·B + z·N. HLSL's float3x3(T, B, N) has them as rows, so use mul(v, tbn).",
         ),
+        (BumpTurned(0), bombed, "bombed normals are not turned back", turn),
+        (BumpTurned(1), bombed, "bombed normals are not turned back, but further forwards", turn),
         (
-            BumpNotTurnedBack,
+            BumpYFlipped,
             bombed,
-            "bombed normals are not turned back",
-            "Rotate each tap's normal by the opposite of that tap's angle.",
+            "the normal map's green channel is flipped after blending",
+            "Leave its sign as it is.",
+        ),
+        (
+            WrappedWithFract,
+            tiled,
+            "implicit gradients jump where the shader wraps UV with fract",
+            "Let the sampler repeat, or take the gradients before wrapping.",
         ),
         (
             ImplicitGradients,
@@ -128,7 +142,7 @@ pub fn try_all(trials: &mut Trials) {
             CameraTransposed,
             together,
             "the view-projection matrix is transposed: built from rows in place of columns",
-            rows,
+            super::models::ROWS,
         ),
     ];
     slips.into_iter().for_each(|(slip, applies, name, fix)| trials.slip(slip, applies, name, fix));

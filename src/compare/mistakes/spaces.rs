@@ -1,11 +1,11 @@
-//! Mistakes in the camera, the transforms and the state of draws.
+//! Mistakes in the camera, the handedness and the state of draws.
 
 use super::Trials;
 use crate::effects::lighting::Light;
 use crate::material::{Material, Transform};
 use crate::scene::Projection;
 use crate::{Blend, Cull, Samples, Scene, State, Winding};
-use glam::{DMat4, DQuat, DVec3, EulerRot, Mat3, Mat4, Vec3};
+use glam::{DMat4, DVec3};
 
 pub fn try_all(trials: &mut Trials) {
     let mut state = |name, fix, change: fn(&mut State)| {
@@ -46,7 +46,7 @@ pub fn try_all(trials: &mut Trials) {
     if trials.base.scene.is_some() {
         blending(trials);
         camera(trials);
-        transforms(trials);
+        super::models::try_all(trials);
     }
 }
 
@@ -116,95 +116,36 @@ fn camera(trials: &mut Trials) {
     let fix = "Keep the scene's own world coordinates, and negate nothing. For Unity, set conventions = \"unity\" in the scene.";
     for (axis, flip) in [("Z", DVec3::new(1.0, 1.0, -1.0)), ("X", DVec3::new(-1.0, 1.0, 1.0))] {
         let mirror = DMat4::from_scale(flip);
-        let mirror_objects = |scene: &mut Scene| each_model(scene, |model| mirror * model);
-        for (what, before, after) in [
-            ("objects", mirror, DMat4::IDENTITY),
-            ("meshes", DMat4::IDENTITY, mirror),
-            ("objects' places and turns", mirror, mirror),
-        ] {
-            let name = format!("the {what} have the other handedness: {axis} is negated");
-            trials.scene(&name, fix, |scene| each_model(scene, |model| before * model * after));
-        }
-        trials.scene(
-            &format!("the camera and the lights have the other handedness: {axis} is negated"),
-            fix,
-            |scene| mirror_view(scene, flip),
-        );
-        trials.scene(&format!("the whole world has the other handedness: {axis} is negated"), fix, |scene| {
-            mirror_view(scene, flip);
-            scene.camera.left_handed ^= true;
-            mirror_objects(scene);
-        });
-    }
-}
-
-fn mirror_view(Scene { camera, lights, .. }: &mut Scene, flip: DVec3) {
-    (camera.position, camera.target, camera.up) =
-        (camera.position * flip, camera.target * flip, camera.up * flip);
-    for Light::Directional { to_light: vector, .. } | Light::Point { position: vector, .. } in lights {
-        *vector *= flip.as_vec3();
-    }
-}
-
-fn each_model(scene: &mut Scene, change: impl Fn(DMat4) -> DMat4) {
-    scene.transforms =
-        scene.transforms.iter().map(|own| Transform::new(change(own.world_from_object.as_dmat4()))).collect();
-}
-
-/// The model matrix with its Euler angles negated, if the axis that `mirror` names is the one that may be mirrored.
-fn turned_back(model: DMat4, mirror: DVec3) -> DMat4 {
-    let signs = if model.determinant() < 0.0 { mirror } else { DVec3::ONE };
-    let (scale, rotation, position) = (model * DMat4::from_scale(signs)).to_scale_rotation_translation();
-    let (y, x, z) = rotation.to_euler(EulerRot::YXZ);
-    DMat4::from_scale_rotation_translation(
-        scale * signs,
-        DQuat::from_euler(EulerRot::YXZ, -y, -x, -z),
-        position,
-    )
-}
-
-fn transforms(trials: &mut Trials) {
-    for axis in DVec3::AXES {
-        trials.scene(
-            "rotations have the other handedness: they turn clockwise",
-            "A positive angle turns counter-clockwise, seen from the positive end of its axis.",
-            |scene| each_model(scene, |model| turned_back(model, 1.0 - 2.0 * axis)),
-        );
-    }
-    let mut each = |name, fix, change: fn(&mut Transform)| {
-        trials.scene(name, fix, |scene| {
-            std::sync::Arc::make_mut(&mut scene.transforms).iter_mut().for_each(change)
-        });
-    };
-    each(
-        "normals are transformed without the inverse transpose",
-        "Transform normals by the inverse transpose of the model matrix, which differs from it under uneven scale.",
-        |transform| transform.normal_matrix = Mat3::from_mat4(transform.world_from_object),
-    );
-    each(
-        "normals are left in object space",
-        "Transform normals to the world, by the inverse transpose of the model matrix.",
-        |transform| {
-            transform.normal_matrix = Mat3::IDENTITY;
-        },
-    );
-    let fix = "Matrices here are lists of columns. HLSL's constructors take rows, and GLSL's and WGSL's take columns.";
-    each("the normal matrix is transposed: built from rows in place of columns", fix, |transform| {
-        transform.normal_matrix = transform.normal_matrix.transpose();
-    });
-    // The translation of a whole matrix lands in w, which most shaders drop.
-    for (moves, with_normals) in [(true, false), (true, true), (false, false), (false, true)] {
-        let name = if with_normals { "the model and normal matrices are" } else { "the model matrix is" };
-        trials.scene(&format!("{name} transposed: built from rows in place of columns"), fix, |scene| {
-            for transform in std::sync::Arc::make_mut(&mut scene.transforms) {
-                let own = transform.world_from_object;
-                let position = if moves { own.w_axis.truncate() } else { Vec3::ZERO };
-                transform.world_from_object =
-                    Mat4::from_mat3_translation(Mat3::from_mat4(own).transpose(), position);
-                if with_normals {
-                    transform.normal_matrix = transform.normal_matrix.transpose();
-                }
+        let between = |before: DMat4, after: DMat4| {
+            move |own: Transform| Transform::new(before * own.world_from_object.as_dmat4() * after)
+        };
+        let name = |what| format!("the other handedness is used for {what}: {axis} is negated");
+        trials.models(&name("the objects"), fix, between(mirror, DMat4::IDENTITY));
+        trials.models(&name("the meshes"), fix, between(DMat4::IDENTITY, mirror));
+        trials.models(&name("the objects' places and turns"), fix, between(mirror, mirror));
+        let mirror_camera = |Scene { camera, .. }: &mut Scene| {
+            (camera.position, camera.target) = (camera.position * flip, camera.target * flip);
+        };
+        let mirror_lights = |scene: &mut Scene| {
+            for Light::Directional { to_light: vector, .. } | Light::Point { position: vector, .. } in
+                &mut scene.lights
+            {
+                *vector *= flip.as_vec3();
             }
+        };
+        let mirror_view = |scene: &mut Scene| {
+            mirror_camera(scene);
+            mirror_lights(scene);
+            scene.camera.up *= flip;
+        };
+        trials.scene(&name("the camera"), fix, mirror_camera);
+        trials.scene(&name("the lights"), fix, mirror_lights);
+        trials.scene(&name("the camera and the lights"), fix, mirror_view);
+        trials.scene(&name("the whole world"), fix, |scene| {
+            mirror_view(scene);
+            scene.camera.left_handed ^= true;
+            scene.transforms =
+                scene.transforms.iter().copied().map(between(mirror, DMat4::IDENTITY)).collect();
         });
     }
 }

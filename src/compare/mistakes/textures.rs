@@ -46,6 +46,10 @@ pub fn try_all(trials: &mut Trials) {
             trials.base.with(|theory| theory.without_mips = true),
         );
     }
+    let green = match trials.any(super::cells::is_bombed) {
+        true => "the normal map's green channel is flipped",
+        false => "the normal map's green channel is flipped, or else the tangent's w is",
+    };
     let mut edit = |name, fix, slots: Slots, edit: Edit| trials.textures(name, fix, slots, edit);
     edit(
         "the albedo texture is not decoded from sRGB",
@@ -74,7 +78,7 @@ pub fn try_all(trials: &mut Trials) {
         |texture| texture.edited(|_, texels| each(texels, decode)),
     );
     edit(
-        "the normal map's green channel is flipped",
+        green,
         "The map is +Y (OpenGL, Unity, glTF). Do not invert green; if you do not, check the sign of the tangent's w.",
         NORMAL_MAP,
         |texture| texture.edited(|_, texels| texels.iter_mut().for_each(|texel| texel.y = 1.0 - texel.y)),
