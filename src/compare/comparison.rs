@@ -75,17 +75,20 @@ impl Comparison {
             return;
         }
         self.verdict = Verdict::Mismatch;
-        let blank = Cause {
+        let mut blank = Cause {
             name: "the capture is blank".to_owned(),
-            fix: "Read the target back after the frame has finished. If that is so, nothing was drawn: check culling and the matrices.".to_owned(),
+            fix: "Read the target back after the frame has finished. If that is so, nothing was drawn: check culling, the depth test and the matrices.".to_owned(),
             explains: 1.0,
         };
-        // A cleared background shows that the frame ran, so a mistake that draws nothing is the likelier cause.
+        // A cleared background shows that the frame ran. Many mistakes then draw nothing, so none is certain.
         let [red, green, blue, _] = self.capture[(0, 0)].0;
-        let ran = (red, green, blue) != (0, 0, 0)
-            && !self.causes.is_empty()
-            && !self.causes[0].name.contains("matches");
-        self.causes.insert(if ran { 1 } else { 0 }, blank);
+        let is_black = (red, green, blue) == (0, 0, 0);
+        if let Some(cause) = self.causes.first().filter(|cause| !is_black && !cause.name.contains("matches"))
+        {
+            blank.name += &format!(", as it would be if {}", cause.name);
+            blank.fix = format!("{} {}", cause.fix, blank.fix);
+        }
+        self.causes = vec![blank];
     }
 
     /// Fails unless the verdict is a match, with the whole explanation as the error. For use in tests.

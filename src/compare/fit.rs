@@ -8,7 +8,7 @@ use crate::{Derivatives, Result, Rules};
 use glam::vec2;
 
 /// Vulkan's bounds on the mip level, around the Euclidean formula.
-const MIP_BIAS: std::ops::RangeInclusive<f32> = -0.5..=1.0;
+pub const MIP_BIAS: std::ops::RangeInclusive<f32> = -0.5..=1.0;
 
 pub fn rules(draw: &mut Draw, theory: &Theory, area: &Area) -> Result<Rules> {
     let mut best = (Rules::default(), u64::MAX);

@@ -1,9 +1,10 @@
 //! Finds the mistakes that can hide within the tolerance.
 //!
-//! Anisotropic filtering can pass for a mip bias, and a compressed normal map for a filter's rounding. But each
-//! leaves its own pattern, and drawing it takes a right capture's difference up, not down.
+//! Anisotropic filtering or missing mips can pass for a mip bias, and a compressed normal map for a filter's
+//! rounding. But each leaves its own pattern, and drawing it takes a right capture's difference up, not down.
 
 use super::area::{Area, difference, pixels};
+use super::fit::MIP_BIAS;
 use super::mistakes::{self, Mistake};
 use super::theory::{Easel, SLACK, Theory};
 use super::tolerance::Judgement;
@@ -24,6 +25,15 @@ pub fn find(
     rules: Rules,
     centre: &Image,
 ) -> Result<Option<(Cause, Judgement)>> {
+    // The sharpest bias is legal only for some gradients. A mistake that fits as well is far likelier.
+    let (fitted, unbiased) = (centre, Rules { mip_bias: 0.0, ..rules });
+    let redrawn;
+    let centre = if rules.mip_bias <= *MIP_BIAS.start() {
+        redrawn = easel.draw(base, unbiased, &Area::whole(centre))?;
+        &redrawn
+    } else {
+        centre
+    };
     let beyond =
         pixels(centre).iter().zip(pixels(&base.capture)).map(|(a, b)| difference(a, b).saturating_sub(SLACK));
     let excess = GrayImage::from_vec(centre.width(), centre.height(), beyond.collect()).unwrap_or_default();
@@ -34,11 +44,11 @@ pub fn find(
     }
     let area = Area::worst(&excess, SQUARES);
     let (before, mut best) = (area.error(centre, &base.capture, SLACK), None::<Cause>);
+    let rival = area.error(fitted, &base.capture, SLACK);
     mistakes::hidden_only(base, &mut |Mistake { name, fix, theory, .. }| {
-        // The mip bias may have been fitted to the mistake.
-        let left = easel.error(&theory, Rules { mip_bias: 0.0, ..rules }, &area)?;
+        let left = easel.error(&theory, unbiased, &area)?;
         let explains = 1.0 - left as f32 / before as f32;
-        if explains > best.as_ref().map_or(ENOUGH, |best| best.explains) {
+        if left <= rival + before / 50 && explains > best.as_ref().map_or(ENOUGH, |best| best.explains) {
             best = Some(Cause { name, fix, explains });
         }
         Ok(false)

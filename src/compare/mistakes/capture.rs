@@ -66,12 +66,6 @@ pub fn try_all(trials: &mut Trials) {
         let theory = trials.base.with(|theory| set.iter().for_each(|(.., make)| make(theory)));
         trials.theory(&names.join(", and "), &fixes.join(" "), theory);
     }
-    let (name, _, make) = TURNS[0];
-    trials.theory(
-        &format!("{name}, and so front faces are culled"),
-        "Negate the projection's y only once. Each negation also flips the winding.",
-        trials.base.with(make).with(|theory| theory.state = Some(|state| state.cull = Cull::Front)),
-    );
     if trials.base.scene.is_some() {
         // When the shader encodes, the cleared background is still encoded only once.
         let (name, fix, make) = ENCODINGS[0];

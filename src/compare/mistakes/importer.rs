@@ -7,6 +7,9 @@ use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 use std::collections::HashMap;
 
+/// The largest red, green and blue of a BC1 block's ends.
+const LEVELS: Vec3 = Vec3::new(31.0, 63.0, 31.0);
+
 /// Compresses the texels of one 4x4 block, as codes from 0 to 1.
 type Encoder = fn(&mut [Vec3]);
 
@@ -19,6 +22,7 @@ pub fn try_all(trials: &mut Trials) {
     compression(trials, |block| bc1(block, corners(block, 0.0)));
     compression(trials, |block| bc1(block, corners(block, 1.0 / 16.0)));
     compression(trials, |block| bc1(block, darkest_and_lightest(block)));
+    compression(trials, |block| bc1(block, least_and_greatest(block)));
 }
 
 pub fn try_commonest(trials: &mut Trials) {
@@ -60,6 +64,14 @@ fn corners(colors: &[Vec3], inset: f32) -> [Vec3; 2] {
     [low.lerp(high, inset), high.lerp(low, inset)]
 }
 
+/// The ends of the quickest encoders, which cut each colour to 16 bits and sort those as numbers.
+fn least_and_greatest(colors: &[Vec3]) -> [Vec3; 2] {
+    let cut = || {
+        colors.iter().map(|color| ((color * 255.0).round() * (LEVELS + 1.0) / 256.0).as_uvec3().to_array())
+    };
+    [cut().min(), cut().max()].map(|end| glam::UVec3::from(end.unwrap_or_default()).as_vec3() / LEVELS)
+}
+
 fn darkest_and_lightest(colors: &[Vec3]) -> [Vec3; 2] {
     let luma = |color: &&Vec3| color.dot(Vec3::new(0.299, 0.587, 0.114)).to_bits();
     [colors.iter().min_by_key(luma), colors.iter().max_by_key(luma)]
@@ -78,7 +90,6 @@ fn principal_axis(colors: &[Vec3]) -> [Vec3; 2] {
 
 /// Four colours on the line between two ends of 5, 6 and 5 bits.
 fn bc1(block: &mut [Vec3], ends: [Vec3; 2]) {
-    const LEVELS: Vec3 = Vec3::new(31.0, 63.0, 31.0);
     let [low, high] = ends.map(|end| (end * LEVELS).round() / LEVELS);
     let scale = 3.0 / (high - low).length_squared().max(1e-9);
     for color in block {

@@ -1,22 +1,26 @@
 //! Mistakes in the lights, and in the other colours that no material owns.
 
 use super::Trials;
-use super::material::{LINEARISE, PADDING, SHIFTS, UNDECODED, every_color};
+use super::material::{LINEARISE, PADDING, SHIFTS, UNDECODED, every_color, lengthen_waves};
+use crate::Scene;
 use crate::effects::lighting::Light;
 use glam::Vec3;
+
+/// Changes each light's unit direction, given the length that it had in the file.
+fn each_direction(scene: &mut Scene, change: &dyn Fn(Vec3, f32) -> Vec3) {
+    for (light, &length) in scene.lights.iter_mut().zip(&scene.lengths.lights) {
+        if let Light::Directional { to_light, .. } = light {
+            *to_light = change(*to_light, length);
+        }
+    }
+}
 
 pub fn try_all(trials: &mut Trials) {
     if trials.base.scene.is_none() {
         return;
     }
     let mut directions = |name, fix, change: &dyn Fn(Vec3, f32) -> Vec3| {
-        trials.scene(name, fix, |scene| {
-            for (light, &length) in scene.lights.iter_mut().zip(&scene.lengths.lights) {
-                if let Light::Directional { to_light, .. } = light {
-                    *to_light = change(*to_light, length);
-                }
-            }
-        });
+        trials.scene(name, fix, |scene| each_direction(scene, change));
     };
     directions(
         "the light's direction is not normalised",
@@ -33,6 +37,18 @@ pub fn try_all(trials: &mut Trials) {
             "the light's direction is shifted by one float, as by uniform padding",
             PADDING,
             &|unit, _| shift(unit),
+        );
+    }
+    if trials.any(|material| !material.waves.is_empty()) {
+        trials.scene(
+            "the directions of lights and waves are not normalised",
+            "Normalise each before using it.",
+            |scene| {
+                each_direction(scene, &|unit, length| unit * length);
+                for ((_, material), lengths) in scene.materials.iter_mut().zip(&scene.lengths.waves) {
+                    lengthen_waves(material, lengths);
+                }
+            },
         );
     }
     let mut colors = |name: &str, fix, change: fn(Vec3) -> Vec3| {

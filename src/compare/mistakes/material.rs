@@ -170,11 +170,13 @@ fn waves(trials: &mut Trials) {
     trials.materials(
         "a wave's direction is not normalised",
         "Normalise each wave's direction before using it.",
-        |index, material| {
-            let waves = material.waves.iter_mut().zip(&scene.lengths.waves[index]);
-            waves.map(|(wave, length)| wave.direction *= length).count() > 0
-        },
+        |index, material| lengthen_waves(material, &scene.lengths.waves[index]),
     );
+}
+
+/// Gives each wave's direction the length that it had in the file, and returns whether there is any.
+pub fn lengthen_waves(material: &mut Material, lengths: &[f32]) -> bool {
+    material.waves.iter_mut().zip(lengths).map(|(wave, length)| wave.direction *= length).count() > 0
 }
 
 fn stops<'a>(paint: &'a mut [Paint], glow: &'a mut [Paint]) -> impl Iterator<Item = &'a mut Vec3> {

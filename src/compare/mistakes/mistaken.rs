@@ -1,5 +1,6 @@
 //! The standard shader with [`Slip`]s in it, made by replacing its steps.
 
+use super::negative::Rounding;
 use super::shader::Slip;
 use crate::effects::bombing::{Tap, Texels};
 use crate::effects::lighting::Reflected;
@@ -10,7 +11,7 @@ use crate::math::*;
 use crate::{Fragment, Shader, Texture, Vertex};
 use std::sync::Arc;
 
-pub fn first_cells<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Option<(&'a Field, Scroll)> {
+fn first_cells<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Option<(&'a Field, Scroll)> {
     fields.into_iter().find_map(|field| match &field.source {
         Source::Voronoi(source) => Some((field, source.cells.scroll)),
         _ => None,
@@ -51,6 +52,12 @@ impl Mistaken {
         self.0.contains(&slip)
     }
 
+    fn rounding(&self) -> Option<Rounding> {
+        self.0
+            .iter()
+            .find_map(|slip| if let Slip::NegativeCells(rounding) = slip { Some(*rounding) } else { None })
+    }
+
     fn turns(&self) -> Option<i8> {
         self.0.iter().find_map(|slip| if let Slip::BumpTurned(times) = slip { Some(*times) } else { None })
     }
@@ -66,13 +73,9 @@ impl Mistaken {
         if self.has(Slip::MeshVFlipped) {
             point.uv.y = 1.0 - point.uv.y;
         }
-        let moved = self
-            .0
-            .iter()
-            .find_map(|slip| if let Slip::NegativeCellsMoved(by) = slip { Some(*by) } else { None });
-        if let Some((by, (field, scroll))) = moved.zip(first_cells(fields)) {
+        if let Some((rounding, (field, scroll))) = self.rounding().zip(first_cells(fields)) {
             let p = place.coordinates(field.space) * field.scale + scroll.fraction + scroll.whole.as_vec2();
-            let shift = p.map(|p| select(p.lt(0.0), by, 0.0)) / field.scale;
+            let shift = rounding.shift(p) / field.scale;
             match field.space {
                 Space::Uv => point.uv += shift,
                 Space::World => rest += float3(shift.x, 0.0, shift.y),
@@ -121,7 +124,11 @@ impl Mistaken {
             Some(bombing) => {
                 let mipmapped = matches!(bombing.method, crate::effects::bombing::Method::Hex { .. });
                 let scale = f32::from(mipmapped) * bombing.tiling / bombing.cell_size;
-                bombing.for_each_tap(p, |tap| add(tap, gradients.map(|gradient| gradient * scale)));
+                let visit = |tap| add(tap, gradients.map(|gradient| gradient * scale));
+                match self.rounding() {
+                    Some(rounding) => rounding.for_each_tap(&bombing, p, visit),
+                    None => bombing.for_each_tap(p, visit),
+                }
             }
         }
         Texels { color: sum.color / total, bump: sum.bump / total }
@@ -148,7 +155,7 @@ impl Steps for Mistaken {
         let is_tiled = matches!(maps.layout, Layout::Tiled { .. });
         let own = self.turns().is_some()
             || self.has(Slip::ImplicitGradients)
-            || is_tiled && self.has(Slip::WrappedWithFract);
+            || if is_tiled { self.has(Slip::WrappedWithFract) } else { self.rounding().is_some() };
         let Texels { color, bump } = self.at(place, [], |place| {
             if own { self.own_texels(maps, place, fragment) } else { Reference.texels(maps, place, fragment) }
         });

@@ -9,6 +9,7 @@ mod lights;
 pub mod material;
 pub mod mistaken;
 mod models;
+mod negative;
 mod padding;
 pub mod parameters;
 pub mod patterns;
@@ -47,7 +48,7 @@ impl Likeness {
         match self {
             Self::Exact => 0.7,
             Self::Fitted => 0.95,
-            Self::Rough => 0.35,
+            Self::Rough => 0.45,
         }
     }
 }
@@ -88,11 +89,16 @@ pub fn try_all<'a>(
     for scope in std::iter::once(None).chain(suspects.iter().filter(|_| several).map(|&index| Some(index))) {
         trials.scope = scope;
         textures::try_all(&mut trials);
-        trials.with_likeness(Likeness::Rough, importer::try_all);
+        trials.with_likeness(
+            Likeness::Rough,
+            if is_first { importer::try_all } else { importer::try_commonest },
+        );
         shader::try_all(&mut trials);
         if scope.is_none() {
-            // After the shader's, since a normal that points away looks like a light that does.
+            // After the shader's, since a normal that points away looks like a light that does, and a flipped V
+            // like a mirrored mesh.
             lights::try_all(&mut trials);
+            spaces::handedness(&mut trials);
         }
         material::try_all(&mut trials);
     }
@@ -108,6 +114,7 @@ pub fn try_all<'a>(
 pub fn hidden_only<'a>(base: &'a Theory, attempt: &'a mut Attempt<'a>) -> Result<()> {
     let mut trials = Trials::new(base, attempt);
     importer::try_commonest(&mut trials);
+    textures::mips(&mut trials);
     trials.settled.map(drop)
 }
 

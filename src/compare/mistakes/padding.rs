@@ -28,13 +28,15 @@ const LIGHTS: [&str; 8] = [
     "camera.position ambient|light.#.to_light light.#.color",
     "ambient|light.#.to_light|light.#.color",
 ];
-const MATERIALS: [&str; 8] = [
+const MATERIALS: [&str; 10] = [
     "color tiling offset normal_strength smoothness specular",
     "color tiling offset",
     "tiling offset color specular smoothness",
     "normal_strength tiling offset",
     "voronoi.scale voronoi.speed voronoi.cell_color voronoi.line_color voronoi.line_width",
     "wave.#.amplitude wave.#.frequency wave.#.speed wave.#.direction wave.#.phase",
+    "wave.#.amplitude wave.#.direction wave.#.frequency wave.#.speed wave.#.phase",
+    "wave.#.amplitude wave.#.frequency wave.#.direction wave.#.speed wave.#.phase",
     "wave.#.direction wave.#.amplitude wave.#.frequency wave.#.speed wave.#.phase",
     "wave.#.amplitude wave.#.frequency wave.#.speed wave.#.phase wave.#.direction",
 ];

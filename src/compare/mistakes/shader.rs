@@ -1,7 +1,8 @@
 //! Mistakes in a shader's code.
 
-use super::cells::is_bombed;
-use super::mistaken::first_cells;
+use super::cells::{has_cells, is_bombed};
+use super::material::each_voronoi;
+use super::negative::{ROUNDINGS, Rounding};
 use super::patterns::NEGATIVE;
 use super::{Likeness, Trials};
 use crate::material::{Material, Normals};
@@ -29,14 +30,13 @@ pub enum Slip {
     CameraTransposed,
     /// The picture is this many times too wide.
     Stretched(f32),
-    /// At negative coordinates, Voronoi cells are read this many squares along.
-    NegativeCellsMoved(f32),
+    NegativeCells(Rounding),
     NotDrawn,
 }
 
 impl Slip {
     pub fn moves_fields(&self) -> bool {
-        matches!(self, Self::MeshVFlipped | Self::NegativeCellsMoved(_))
+        matches!(self, Self::MeshVFlipped | Self::NegativeCells(_))
     }
 
     pub fn moves_camera(&self) -> bool {
@@ -151,16 +151,17 @@ pub fn try_all(trials: &mut Trials) {
         let name = format!("the projection's aspect ratio is {other:.3}");
         trials.slip(Stretched(aspect / other), together, &name, "It is the target's width over its height.");
     }
-    // Truncation gives the next square's number, and `fmod` a place in the square before. Either also moves
-    // the search off its centre.
-    for step in [1.0, -1.0] {
-        let has_cells = |material: &Material| {
-            first_cells(material.colouring_fields().chain(material.shaping_fields())).is_some()
-        };
-        trials.with_likeness(Likeness::Rough, |trials| {
-            trials.slip(NegativeCellsMoved(step), has_cells, NEGATIVE.0, NEGATIVE.1)
+    trials.with_likeness(Likeness::Rough, |trials| {
+        let (name, fix) = NEGATIVE;
+        ROUNDINGS.into_iter().for_each(|rounding| trials.slip(NegativeCells(rounding), has_cells, name, fix));
+        // A cast to unsigned gives one hash to all cells that are negative both ways.
+        trials.materials(name, fix, |_, material| {
+            let displace = std::mem::take(&mut material.displace);
+            let changed = each_voronoi(material, |source| source.cells.period = Some(1));
+            material.displace = displace;
+            changed
         });
-    }
+    });
 }
 
 impl Trials<'_> {

@@ -43,6 +43,14 @@ pub fn try_all(trials: &mut Trials) {
     state("surfaces that blend write depth", "Turn depth writes off for them.", |state| {
         state.depth_write = true
     });
+    trials.theory(
+        "the capture is upside down, and so front faces are culled",
+        "Negate the projection's y only once. Each negation also flips the winding.",
+        trials.base.with(|theory| {
+            image::imageops::flip_vertical_in_place(std::sync::Arc::make_mut(&mut theory.capture));
+            theory.state = Some(|state| state.cull = Cull::Front);
+        }),
+    );
     if trials.base.scene.is_some() {
         blending(trials);
         camera(trials);
@@ -107,6 +115,21 @@ fn camera(trials: &mut Trials) {
                 if perspective { 2.0 * near * far / (near + far) } else { near.midpoint(far) };
         },
     );
+    trials.scene(
+        "the view matrix is transposed: built from rows in place of columns",
+        super::models::ROWS,
+        |scene| {
+            let camera = &mut scene.camera;
+            let view = camera.view_from_world();
+            (camera.target, camera.up) = (camera.position - view.z_axis.truncate(), view.y_axis.truncate());
+        },
+    );
+}
+
+pub fn handedness(trials: &mut Trials) {
+    if trials.base.scene.is_none() {
+        return;
+    }
     trials.theory(
         "the view matrix has the other handedness, so the picture is mirrored and front faces are culled",
         "Build the view and the projection for the scene's handedness.",

@@ -38,14 +38,7 @@ impl Trials<'_> {
 }
 
 pub fn try_all(trials: &mut Trials) {
-    let all_levels = "Upload every mip level, and sample with a trilinear filter.";
-    if trials.scope.is_none() {
-        trials.theory(
-            "textures have no mipmaps",
-            all_levels,
-            trials.base.with(|theory| theory.without_mips = true),
-        );
-    }
+    mips(trials);
     let green = match trials.any(super::cells::is_bombed) {
         true => "the normal map's green channel is flipped",
         false => "the normal map's green channel is flipped, or else the tangent's w is",
@@ -108,6 +101,32 @@ pub fn try_all(trials: &mut Trials) {
             })
         });
     }
+    let samplers: [(_, _, Edit); 5] = [
+        ("anisotropic filtering is off", "Give the sampler the scene's anisotropy.", |texture| {
+            resampled(texture, |it| it.anisotropy = 1)
+        }),
+        ("textures are read with the nearest texel", SAMPLER, |texture| filtered(texture, Sampler::NEAREST)),
+        ("textures are filtered trilinearly", SAMPLER, |texture| filtered(texture, Sampler::TRILINEAR)),
+        ("textures are clamped at their edges", SAMPLER, |texture| {
+            resampled(texture, |it| it.wrap = [Wrap::Clamp; 2])
+        }),
+        ("textures repeat", SAMPLER, |texture| resampled(texture, |it| it.wrap = [Wrap::Repeat; 2])),
+    ];
+    for (name, fix, change) in samplers {
+        edit(name, fix, BOTH, change);
+    }
+}
+
+pub fn mips(trials: &mut Trials) {
+    let all_levels = "Upload every mip level, and sample with a trilinear filter.";
+    if trials.scope.is_none() {
+        trials.theory(
+            "textures have no mipmaps",
+            all_levels,
+            trials.base.with(|theory| theory.without_mips = true),
+        );
+    }
+    let mut edit = |name, fix, slots: Slots, edit: Edit| trials.textures(name, fix, slots, edit);
     for (name, slots) in [
         ("textures have no mipmaps", BOTH),
         ("the albedo texture has no mipmaps", ALBEDO),
@@ -121,23 +140,9 @@ pub fn try_all(trials: &mut Trials) {
         ALBEDO,
         gamma_mips,
     );
-    let samplers: [(_, _, Edit); 6] = [
-        ("anisotropic filtering is off", "Give the sampler the scene's anisotropy.", |texture| {
-            resampled(texture, |it| it.anisotropy = 1)
-        }),
-        ("textures are read with the nearest texel", SAMPLER, |texture| filtered(texture, Sampler::NEAREST)),
-        ("textures are filtered trilinearly", SAMPLER, |texture| filtered(texture, Sampler::TRILINEAR)),
-        ("mip levels are not blended: the filter is bilinear", SAMPLER, |texture| {
-            filtered(texture, Sampler::BILINEAR)
-        }),
-        ("textures are clamped at their edges", SAMPLER, |texture| {
-            resampled(texture, |it| it.wrap = [Wrap::Clamp; 2])
-        }),
-        ("textures repeat", SAMPLER, |texture| resampled(texture, |it| it.wrap = [Wrap::Repeat; 2])),
-    ];
-    for (name, fix, change) in samplers {
-        edit(name, fix, BOTH, change);
-    }
+    edit("mip levels are not blended: the filter is bilinear", SAMPLER, BOTH, |texture| {
+        filtered(texture, Sampler::BILINEAR)
+    });
 }
 
 const SAMPLER: &str = "Give the sampler the scene's filter and wrap modes.";
