@@ -87,15 +87,6 @@ impl Area {
         self
     }
 
-    /// Every third square, and the others.
-    pub fn split(&self) -> [Self; 2] {
-        let mut parts = [false; 2].map(|chosen| Self::filled((self.width, self.height), chosen));
-        self.squares(true)
-            .enumerate()
-            .for_each(|(i, square)| parts[usize::from(i % 3 > 0)].chosen[square] = true);
-        parts
-    }
-
     pub fn is_whole(&self) -> bool {
         !self.chosen.contains(&false)
     }

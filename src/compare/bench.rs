@@ -20,21 +20,11 @@ pub enum Extent {
     Whole,
 }
 
-/// A theory's error in each part of a glance, which is at a few squares that are wrong.
-#[derive(Clone, Copy)]
-pub struct Glance([u64; 2]);
-
-impl Glance {
-    pub fn error(self) -> u64 {
-        self.0[0] + self.0[1]
-    }
-}
-
 pub struct Bench<'a, 'e> {
     easel: &'a mut Easel<'e>,
     /// The driver's choices, as far as they are known.
     pub rules: Rules,
-    glance: [Area; 2],
+    glance: Area,
     areas: [Area; 2],
     crop: Option<Crop>,
     /// The capture's excess over the reference's tolerance.
@@ -55,7 +45,7 @@ impl<'a, 'e> Bench<'a, 'e> {
         let rules = Rules { mip_bias: 0.0, ..rules };
         let areas =
             [Area::sample(reference, &base.capture, SAMPLE).with(&glance), Area::whole(&base.capture)];
-        Ok(Self { easel, rules, glance: glance.split(), areas, crop, excess })
+        Ok(Self { easel, rules, glance, areas, crop, excess })
     }
 
     /// How far a theory's picture is from the capture.
@@ -67,18 +57,10 @@ impl<'a, 'e> Bench<'a, 'e> {
         self.easel.error(theory, rules, &self.areas[extent as usize])
     }
 
-    /// The quickest measure, for hundreds of theories. Most do worse than their `base` in the first part, and
-    /// are then taken to do no better in the second.
-    pub fn glance(&mut self, theory: &Theory, base: Option<Glance>) -> Result<Glance> {
+    /// The same in a few squares that are wrong, which is quick enough for hundreds of theories.
+    pub fn glance(&mut self, theory: &Theory) -> Result<u64> {
         let cropped = self.crop.as_ref().and_then(|crop| crop.apply(theory));
-        let mut error = |part: usize| {
-            self.easel.error(cropped.as_ref().unwrap_or(theory), self.rules, &self.glance[part])
-        };
-        let first = error(0)?;
-        Ok(Glance(match base {
-            Some(Glance([before, second])) if first > before + before / 32 + 16 => [first, second],
-            _ => [first, error(1)?],
-        }))
+        self.easel.error(cropped.as_ref().unwrap_or(theory), self.rules, &self.glance)
     }
 
     /// Draws a theory within an area of the caller's own.

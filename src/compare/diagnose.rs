@@ -65,11 +65,10 @@ pub fn scene(bench: &mut Bench, base: &Theory, reference: &Image) -> Result<Vec<
 }
 
 fn named(bench: &mut Bench, base: &Theory, suspects: &[usize], is_first: bool) -> Result<Option<Lead>> {
-    let (unchanged, negligible) = (bench.glance(base, None)?, bench.error(base, Extent::Sample)? / 500);
-    let before = unchanged.error();
+    let (before, negligible) = (bench.glance(base)?, bench.error(base, Extent::Sample)? / 500);
     let (mut best, mut least) = (Vec::new(), before);
     mistakes::try_all(base, suspects, is_first, &mut |mistake| {
-        let glance = bench.glance(&mistake.theory, Some(unchanged))?.error();
+        let glance = bench.glance(&mistake.theory)?;
         if glance >= before - before / 16 || glance > least + before / 3 {
             return Ok(false);
         }

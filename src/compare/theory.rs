@@ -154,6 +154,9 @@ impl<'a> Easel<'a> {
         if theory.unencoded || theory.in_gamma {
             decode(&mut image);
         }
+        if theory.shift != Vec2::ZERO {
+            copy_border(&theory.capture, &mut image);
+        }
         let both = image.as_chunks_mut().0.iter_mut().zip(pixels(&theory.capture));
         both.zip(&self.unknown)
             .filter(|(_, unknown)| **unknown)
@@ -187,6 +190,13 @@ pub fn decode(image: &mut Image) {
     image
         .par_chunks_mut(1 << 16)
         .for_each(|codes| codes.iter_mut().for_each(|code| *code = table[usize::from(*code)]));
+}
+
+/// What a shift uncovers may hold anything.
+fn copy_border(from: &Image, to: &mut Image) {
+    let (width, height) = from.dimensions();
+    let rows = (0..width).flat_map(|x| [(x, 0), (x, height - 1)]);
+    rows.chain((0..height).flat_map(|y| [(0, y), (width - 1, y)])).for_each(|at| to[at] = from[at]);
 }
 
 /// Moves an image by whole or half pixels.

@@ -1,9 +1,9 @@
 //! Mistakes in taking the picture. They need no scene.
 
 use super::Trials;
+use crate::Image;
 use crate::compare::theory::{Theory, decode};
 use crate::math::srgb;
-use crate::{Cull, Image};
 use glam::{Vec3Swizzles, vec2};
 use image::imageops::{flip_horizontal_in_place, flip_vertical_in_place, rotate180_in_place};
 use std::sync::Arc;

@@ -80,7 +80,7 @@ pub fn has_cells(material: &Material) -> bool {
     has_voronoi(material) || is_bombed(material)
 }
 
-fn has_voronoi(material: &Material) -> bool {
+pub fn has_voronoi(material: &Material) -> bool {
     let mut leaves = material.colouring_fields().chain(material.shaping_fields()).flat_map(Field::leaves);
     leaves.any(|leaf| matches!(leaf.source, Source::Voronoi(_)))
 }

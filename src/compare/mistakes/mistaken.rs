@@ -1,6 +1,5 @@
 //! The standard shader with [`Slip`]s in it, made by replacing its steps.
 
-use super::negative::Rounding;
 use super::shader::Slip;
 use crate::effects::bombing::{Tap, Texels};
 use crate::effects::lighting::Reflected;
@@ -36,6 +35,13 @@ impl<S: Shader> Shader for Encoding<S> {
 
 pub struct Mistaken(Vec<Slip>);
 
+/// What the first slip of a kind holds, if there is one.
+macro_rules! value_of {
+    ($mistaken:expr, $kind:ident) => {
+        $mistaken.0.iter().find_map(|slip| if let Slip::$kind(value) = slip { Some(*value) } else { None })
+    };
+}
+
 impl Mistaken {
     pub fn shader(slips: Vec<Slip>, mut standard: Standard) -> Standard<Self> {
         for slip in slips.iter().filter(|slip| slip.moves_camera()) {
@@ -52,16 +58,6 @@ impl Mistaken {
         self.0.contains(&slip)
     }
 
-    fn rounding(&self) -> Option<Rounding> {
-        self.0
-            .iter()
-            .find_map(|slip| if let Slip::NegativeCells(rounding) = slip { Some(*rounding) } else { None })
-    }
-
-    fn turns(&self) -> Option<i8> {
-        self.0.iter().find_map(|slip| if let Slip::BumpTurned(times) = slip { Some(*times) } else { None })
-    }
-
     /// Runs a step, which reads `fields`, at the place that the mistaken shader would have.
     fn at<'f, T>(
         &self,
@@ -73,7 +69,7 @@ impl Mistaken {
         if self.has(Slip::MeshVFlipped) {
             point.uv.y = 1.0 - point.uv.y;
         }
-        if let Some((rounding, (field, scroll))) = self.rounding().zip(first_cells(fields)) {
+        if let Some((rounding, (field, scroll))) = value_of!(self, NegativeCells).zip(first_cells(fields)) {
             let p = place.coordinates(field.space) * field.scale + scroll.fraction + scroll.whole.as_vec2();
             let shift = rounding.shift(p) / field.scale;
             match field.space {
@@ -100,7 +96,7 @@ impl Mistaken {
                 |texture: &Arc<Texture>| fragment.sample_grad(texture, tap.uv, gradients[0], gradients[1]);
             let bump = maps.normal_map.as_ref().map_or(Float2::ZERO, |map| normals::bump(sample(map)));
             sum.color += maps.texture.as_ref().map_or(Float4::ONE, sample) * tap.weight;
-            let turn = match self.turns() {
+            let turn = match value_of!(self, BumpTurned) {
                 Some(0) => glam::Vec2::X.into(),
                 times => tap.turn * glam::vec2(1.0, times.unwrap_or(-1).into()),
             };
@@ -125,7 +121,7 @@ impl Mistaken {
                 let mipmapped = matches!(bombing.method, crate::effects::bombing::Method::Hex { .. });
                 let scale = f32::from(mipmapped) * bombing.tiling / bombing.cell_size;
                 let visit = |tap| add(tap, gradients.map(|gradient| gradient * scale));
-                match self.rounding() {
+                match value_of!(self, NegativeTaps) {
                     Some(rounding) => rounding.for_each_tap(&bombing, p, visit),
                     None => bombing.for_each_tap(p, visit),
                 }
@@ -153,9 +149,13 @@ impl Steps for Mistaken {
 
     fn texels(&self, maps: &Maps, place: &Place, fragment: &Fragment) -> Texels {
         let is_tiled = matches!(maps.layout, Layout::Tiled { .. });
-        let own = self.turns().is_some()
+        let own = value_of!(self, BumpTurned).is_some()
             || self.has(Slip::ImplicitGradients)
-            || if is_tiled { self.has(Slip::WrappedWithFract) } else { self.rounding().is_some() };
+            || if is_tiled {
+                self.has(Slip::WrappedWithFract)
+            } else {
+                value_of!(self, NegativeTaps).is_some()
+            };
         let Texels { color, bump } = self.at(place, [], |place| {
             if own { self.own_texels(maps, place, fragment) } else { Reference.texels(maps, place, fragment) }
         });
@@ -210,10 +210,7 @@ impl Steps for Mistaken {
         let mut light = Reference.light(stage, position, to_viewer, finish);
         let (phong, masked, unclamped) =
             (self.has(Slip::Phong), self.has(Slip::SpecularMasked), self.has(Slip::DiffuseNotClamped));
-        let scale = self
-            .0
-            .iter()
-            .find_map(|slip| if let Slip::HalfVectorScaled(by) = slip { Some(*by) } else { None });
+        let scale = value_of!(self, HalfVectorScaled);
         let own_highlights = phong || masked || scale.is_some();
         if own_highlights {
             light.specular = Float3::ZERO;

@@ -48,7 +48,7 @@ impl Likeness {
         match self {
             Self::Exact => 0.7,
             Self::Fitted => 0.95,
-            Self::Rough => 0.45,
+            Self::Rough => 0.4,
         }
     }
 }

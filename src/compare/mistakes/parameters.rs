@@ -23,6 +23,11 @@ const EXPONENTS: [Exponent; 3] = [
 /// Visits the parameters of the scene and of the suspected materials, always in the same order.
 fn visit_all(scene: &mut Scene, suspects: &[usize], visit: &mut Visitor) {
     values::of_scene(scene, visit);
+    // The first material is the default one.
+    let has_several = scene.materials.len() > 2;
+    if has_several {
+        values::cap(scene.materials.iter_mut().map(|(_, material)| material), visit);
+    }
     for &index in suspects {
         let (name, material) = &mut scene.materials[index];
         // At one moment, another speed is only another phase.
@@ -31,7 +36,7 @@ fn visit_all(scene: &mut Scene, suspects: &[usize], visit: &mut Visitor) {
         });
     }
     // Last, so that one material's own smoothness is named where it fits as well.
-    for (name, typical, exponent) in EXPONENTS {
+    for (name, typical, exponent) in EXPONENTS.into_iter().filter(|_| has_several) {
         if let Some(k) = values::imagined(visit, name, typical) {
             for smoothness in scene.materials.iter_mut().map(|(_, material)| &mut material.surface.smoothness)
             {
@@ -66,6 +71,10 @@ fn first_guesses(name: &str, own: &[f64]) -> (Vec<Vec<f64>>, f64) {
             // Nothing is drawn by a camera of no size, and that says nothing of the camera.
             Some("camera") => FACTORS[2..].to_vec(),
             Some("every") => (-6..3).map(|power| libm::exp2(power.into())).collect(),
+            // These change the picture smoothly, so steps find what lies between.
+            _ if ["strength", "width", "cap "].iter().any(|word| name.contains(word)) => {
+                vec![0.0, -1.0, 0.5, 2.0, 0.8, 1.25, 0.95, 1.05]
+            }
             _ => FACTORS.to_vec(),
         };
         (factors.iter().map(scaled).collect(), 0.05 * size.max(0.01))
@@ -101,14 +110,13 @@ pub fn fit(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Vec<(
         };
         base.with_scene(|scene| visit_all(scene, suspects, &mut set))
     };
-    let glance = bench.glance(base, None)?;
-    let unchanged = glance.error();
+    let unchanged = bench.glance(base)?;
     let hopeless = unchanged / 2;
     let mut improve = |fit: &mut Fit, mut values: Vec<f64>, leeway: u64| {
         if fit.name.contains("color") || fit.name.starts_with("specular") {
             values.iter_mut().for_each(|value| *value = value.max(0.0));
         }
-        let error = bench.glance(&theory(fit.number, &values), Some(glance))?.error();
+        let error = bench.glance(&theory(fit.number, &values))?;
         fit.matters |= error != unchanged;
         let better = error < fit.error.saturating_add(leeway);
         if better {

@@ -1,6 +1,6 @@
 //! Mistakes in a shader's code.
 
-use super::cells::{has_cells, is_bombed};
+use super::cells::{has_voronoi, is_bombed};
 use super::material::each_voronoi;
 use super::negative::{ROUNDINGS, Rounding};
 use super::patterns::NEGATIVE;
@@ -30,7 +30,9 @@ pub enum Slip {
     CameraTransposed,
     /// The picture is this many times too wide.
     Stretched(f32),
+    /// In Voronoi fields, and in bombing.
     NegativeCells(Rounding),
+    NegativeTaps(Rounding),
     NotDrawn,
 }
 
@@ -153,7 +155,17 @@ pub fn try_all(trials: &mut Trials) {
     }
     trials.with_likeness(Likeness::Rough, |trials| {
         let (name, fix) = NEGATIVE;
-        ROUNDINGS.into_iter().for_each(|rounding| trials.slip(NegativeCells(rounding), has_cells, name, fix));
+        for rounding in ROUNDINGS {
+            let (cells, taps) = (NegativeCells(rounding), NegativeTaps(rounding));
+            trials.slip(cells, has_voronoi, name, fix);
+            trials.slip(taps, is_bombed, name, fix);
+            if trials.any(has_voronoi) && trials.any(is_bombed) {
+                let both = trials
+                    .base
+                    .with(|theory| theory.slips.extend([(cells, trials.scope), (taps, trials.scope)]));
+                trials.theory(name, fix, both);
+            }
+        }
         // A cast to unsigned gives one hash to all cells that are negative both ways.
         trials.materials(name, fix, |_, material| {
             let displace = std::mem::take(&mut material.displace);

@@ -48,7 +48,6 @@ pub fn of_scene(scene: &mut Scene, visit: &mut Visitor) {
         floats(visit, &format!("light.{index}.color"), color.as_mut());
         floats(visit, &format!("light.{index}.{key}"), vector.as_mut());
     }
-    cap(scene.materials.iter_mut().map(|(_, material)| material), visit);
 }
 
 pub fn of_material(material: &mut Material, visit: &mut Visitor) {
@@ -81,7 +80,7 @@ pub fn of_material(material: &mut Material, visit: &mut Visitor) {
     }
 }
 
-fn cap<'a>(materials: impl Iterator<Item = &'a mut Material>, visit: &mut Visitor) {
+pub fn cap<'a>(materials: impl Iterator<Item = &'a mut Material>, visit: &mut Visitor) {
     if let Some(cap) = imagined(visit, "the distance cap voronoi.max_distance", 1.0) {
         materials.for_each(|material| _ = each_voronoi(material, |source| source.cells.max_distance = cap));
     }

@@ -3,6 +3,7 @@
 //!
 //! - `GOLDRAST_TRIALS=TEXT` runs only the trials whose name, `MISTAKE / SCENE / DRIVER`, contains the text.
 //! - `GOLDRAST_CAPTURES=FOLDER` saves there each capture that is misjudged or misnamed.
+//! - `GOLDRAST_ADAPTER=NAME` runs them on that adapter, in place of the two software drivers.
 
 mod edits;
 mod known;
@@ -149,9 +150,11 @@ fn try_on(driver: &str, mistakes: &[Mistake], filter: &str) -> Vec<(&'static str
 /// Runs the trials on both drivers, and checks that each mistake shows somewhere and fails wherever it does.
 fn check(mistakes: &[Mistake]) -> BTreeMap<Outcome, usize> {
     let filter = &env::var("GOLDRAST_TRIALS").unwrap_or_default();
-    let outcomes = thread::scope(|scope| {
-        let runs = DRIVERS.map(|driver| scope.spawn(move || try_on(driver, mistakes, filter)));
-        runs.map(|run| run.join().unwrap()).concat()
+    let drivers = env::var("GOLDRAST_ADAPTER").map_or(DRIVERS.map(String::from).to_vec(), |name| vec![name]);
+    let outcomes: Vec<_> = thread::scope(|scope| {
+        let runs: Vec<_> =
+            drivers.iter().map(|driver| scope.spawn(move || try_on(driver, mistakes, filter))).collect();
+        runs.into_iter().flat_map(|run| run.join().unwrap()).collect()
     });
     let (mut totals, mut shows) = (BTreeMap::new(), BTreeMap::new());
     for (mistake, outcome) in outcomes {
