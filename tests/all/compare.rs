@@ -100,6 +100,56 @@ fn mipmaps_that_one_material_lacks_are_named() {
 }
 
 #[test]
+fn missing_mipmaps_fail_even_where_the_sharpest_legal_bias_draws_the_same() {
+    let label = |sampler: &str| {
+        format!(
+            "image = {{ width = 128, height = 128 }}
+            camera = {{ position = [0, 5, 0], up = [0, 0, -1], fov_y = 90 }}
+            object = [{{ mesh = {{ shape = 'plane' }}, material = 'label' }}]
+            material.label = {{ shading = 'unlit', texture = 'textures/pebbles.png', tiling = [TILING, TILING], sampler = {{ {sampler} }} }}"
+        )
+    };
+    // A pixel covers 1.4 texels, which is just under half a mip level.
+    let side = goldrast::image::image_dimensions(root().join("scenes/textures/pebbles.png")).unwrap().0;
+    let label = |sampler| label(sampler).replace("TILING", &(1.4 * 128.0 / f64::from(side)).to_string());
+    let comparison = compare::scene(&scene(&label("")), &picture(&label("level = 0"))).unwrap();
+    assert_eq!(comparison.verdict, Verdict::Mismatch);
+    assert_eq!(comparison.causes[0].name, "textures have no mipmaps");
+}
+
+/// The first trials draw only the triangles near a few squares. Those that a mistake moves there must be among them.
+#[test]
+fn mistakes_that_move_vertices_are_found_in_a_part_of_a_picture() {
+    let land = "image = { width = 448, height = 256 }
+        camera = { position = [0, 2, 7] }
+        light = [{ to_light = [-0.3, 0.7, -0.6] }]
+        object = [{ mesh = { shape = 'plane', size = 6, cells = 30 }, material = 'land', grid = { count = [2, 1, 1], spacing = [6, 0, 0] } }]
+        material.land = { normals = 'derivative', SHAPE }";
+    for (shape, from, to, expected) in [
+        ("wave = [{ amplitude = 0.3, frequency = 2 }]", "0.3, f", "1.2, f", "wave.0.amplitude 1.2 "),
+        ("voronoi_displacement = { strength = 0.8 }", "0.8", "1.6", "strength 1.6 "),
+    ] {
+        let text = land.replace("SHAPE", shape);
+        let causes = compare::scene(&scene(&text), &picture(&text.replace(from, to))).unwrap().causes;
+        assert!(causes[0].name.starts_with("matches") && causes[0].name.contains(expected), "{causes:?}");
+    }
+}
+
+#[test]
+fn a_uniform_block_that_is_read_with_padding_is_named() {
+    // Packed, these are 0.1 0.3 0.6 0.5 0.5 0.5 0.5 1. The second vector is read from the fifth, and then comes the last.
+    let misread = SEA.replace(
+        "specular = [0.5, 0.5, 0.5]\nsmoothness = 0.5",
+        "specular = [0.5, 0.5, 0.5]\nsmoothness = 1\nnormal_strength = 0",
+    );
+    let right = |text: &str| {
+        text.replace(", { mesh = { shape = 'sphere' }, material = 'ball', position = [2, 1, 1] }", "")
+    };
+    let causes = compare::scene(&scene(&right(SEA)), &picture(&right(&misread))).unwrap().causes;
+    assert!(causes[0].name.starts_with("uniform padding shifts later values"), "{causes:?}");
+}
+
+#[test]
 fn a_blank_capture_never_passes() {
     let black = Image::from_pixel(200, 150, Rgba([0, 0, 0, 255]));
     assert_eq!(mismatch(&black).causes[0].name, "the capture is blank");
@@ -116,7 +166,10 @@ fn around_a_sine_hash_the_rest_is_still_judged() {
     assert!(comparison.to_string().contains("integer hash in ports/"));
     let duller =
         compare::scene(&sine, &picture(&SEA.replace("smoothness = 0.5", "smoothness = 0.3"))).unwrap();
-    assert!(duller.verdict == Verdict::Mismatch && duller.causes[0].name.contains("smoothness 0.3"));
+    assert!(
+        duller.verdict == Verdict::Mismatch && duller.causes[0].name.contains("smoothness 0.3"),
+        "{duller}"
+    );
     sine.view = Some("normal".to_owned());
     compare::scene(&sine, &sine.render().unwrap()).unwrap().ensure_match().unwrap();
 }

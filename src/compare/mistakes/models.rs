@@ -70,6 +70,10 @@ fn normals(trials: &mut Trials) {
         let Mat3 { x_axis, y_axis, z_axis } = linear(own);
         Mat3::from_cols(x_axis.normalize(), y_axis.normalize(), z_axis.normalize())
     });
+    normals("uniform padding shifts the columns of the 3x3 normal matrix", super::material::PADDING, |own| {
+        let packed = own.normal_matrix.to_cols_array();
+        Mat3::from_cols(own.normal_matrix.x_axis, Vec3::from_slice(&packed[4..]), Vec3::X * packed[8])
+    });
     normals("normals are left in object space, with no inverse transpose", fix, |_| Mat3::IDENTITY);
     normals(
         "the normal matrix is the inverse, not the inverse transpose: built from rows in place of columns",

@@ -161,6 +161,9 @@ pub fn fit(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Vec<(
     for (heat, (count, steps)) in HEATS.into_iter().enumerate() {
         fits.sort_by_key(|fit| fit.error);
         fits.retain(|fit| fit.matters && (heat == 0 || fit.error <= hopeless));
+        // The forms of the exponent fit alike, and together would crowd out one material's own smoothness.
+        let mut exponents = 0..;
+        fits.retain(|fit| heat == 0 || !fit.name.starts_with("every") || exponents.next() == Some(0));
         fits.truncate(count);
         // A compass search: steps are taken while they help, and then shrink.
         for fit in &mut fits {
@@ -184,7 +187,7 @@ pub fn fit(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Vec<(
         // The fewest digits that fit as well.
         for scale in [10.0, 100.0, 1000.0] {
             let rounded = fit.values.iter().map(|value| (value * scale).round() / scale).collect();
-            if improve(fit, rounded, fit.error / 50 + unchanged / 500 + 1)? {
+            if improve(fit, rounded, fit.error / 50 + unchanged / 5000 + 1)? {
                 break;
             }
         }
@@ -220,6 +223,10 @@ fn describe(Fit { name, values, .. }: &Fit, theory: Theory) -> Mistake {
             ),
             "Check the smoothness that reaches the shader, and that the exponent is 2^(10·smoothness + 1)."
                 .to_owned(),
+        ),
+        _ if key.ends_with(".phase") => (
+            format!("matches with {key} {value}{owner}, as at another time"),
+            "Check the time, the speed and the phase that reach the shader.".to_owned(),
         ),
         _ => (
             format!("matches with {key} {value}{owner}"),

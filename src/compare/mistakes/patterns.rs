@@ -17,6 +17,8 @@ const SQUARES: usize = 48;
 const CORRELATED: f64 = 0.5;
 /// The share of the error that must lie where a cause says.
 const CONFINED: f64 = 0.95;
+/// The same for another hash. A surface that has moved shows other cells too, but also another outline.
+const WHOLLY: f64 = 0.97;
 
 pub const NEGATIVE: (&str, &str) = (
     "cells are wrong at negative coordinates: fmod, % or truncation, or a cast to unsigned",
@@ -30,7 +32,7 @@ pub const IMPRECISE_TIME: (&str, &str) = (
 );
 const OTHER_HASH: (&str, &str) = (
     "the random pattern is another one, as from a sine hash",
-    "Use the integer hash in ports/, with the scene's seed. It is the same on every GPU.",
+    "Use the integer hash in ports/, with the scene's seed. It is the same on every GPU. If you do, check the coordinates that reach it.",
 );
 
 /// The pixels of some wrong squares, in one picture.
@@ -88,7 +90,7 @@ impl Evidence<'_, '_, '_> {
             }
         }
         for (spread, [paints, bombs, displaces]) in spreads.iter().zip(KINDS) {
-            if spread.anywhere > CONFINED && self.is_another_pattern(scene, paints || displaces, bombs)? {
+            if spread.anywhere > WHOLLY && self.is_another_pattern(scene, paints || displaces, bombs)? {
                 // With no positive cell in sight, the two look the same.
                 let can_tell = spread.has_control && spreads[3].has_control;
                 return Ok(cause(

@@ -68,9 +68,13 @@ pub fn reverse_winding(port: &mut Port) {
     port.draws.iter_mut().for_each(|draw| draw.clockwise ^= true);
 }
 
+pub fn mirror(port: &mut Port) {
+    after_projection(port, [-1.0, 1.0, 1.0], [0.0; 3]);
+}
+
 /// A look-at matrix of the other handedness, with the culling changed until something shows.
 pub fn other_handed_view(port: &mut Port) {
-    after_projection(port, [-1.0, 1.0, 1.0], [0.0; 3]);
+    mirror(port);
     reverse_winding(port);
 }
 

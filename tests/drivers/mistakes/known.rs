@@ -33,6 +33,7 @@ pub const MISTAKES: &[Mistake] = &[
     Mistake("view of the other handedness", "handedness", &["yard"], Data(edits::other_handed_view)),
     Mistake("objects of the other handedness", "handedness", &["yard", "unity"], Data(edits::negate_z)),
     Mistake("winding", "winding", &["yard", "waves"], Data(edits::reverse_winding)),
+    Mistake("view of the other handedness, culling left alone", "handedness", &["yard"], Data(edits::mirror)),
     Mistake("horizontal field of view", "field of view", MIXED, Data(edits::horizontal_field_of_view)),
     Mistake("depth from -1", "depth range", MAPPED, Data(edits::opengl_depth)),
     Mistake("V flipped in the shader", "V is flipped", MAPPED, Text(&[
