@@ -8,7 +8,7 @@ use std::time::Instant;
 use wait4::Wait4;
 
 /// In order, since some read what others wrote.
-const COMMANDS: [&str; 17] = [
+const COMMANDS: [&str; 20] = [
     "render waves",
     "render showcase --size 1920x1080",
     "render showcase --size 3840x2160 -o large.png",
@@ -25,6 +25,9 @@ const COMMANDS: [&str; 17] = [
     "probe showcase 960 540 --size 1920x1080",
     "render showcase --size 1920x1080 --time 7 -o later.png",
     "compare showcase showcase.png --size 1920x1080",
+    "compare showcase later.png --size 1920x1080",
+    "render meadow --size 1920x1080",
+    "compare showcase meadow.png --size 1920x1080",
     "compare showcase.png later.png",
 ];
 
