@@ -2,7 +2,7 @@
 
 use super::area::{Area, pixels};
 use super::mistakes::material::{leaves, unlinearised};
-use super::mistakes::mistaken::{Encoding, Mistaken};
+use super::mistakes::mistaken::Mistaken;
 use super::mistakes::shader::Slip;
 use crate::material::{Field, Material, Source};
 use crate::math::srgb;
@@ -28,7 +28,8 @@ pub struct Theory {
     pub shift: Vec2,
     /// How far a copy with a bilinear filter has then moved it.
     pub blit: Vec2,
-    pub without_mips: bool,
+    /// A mip bias beyond the legal ones.
+    pub mip_bias: f32,
     /// A change to the state of every draw.
     pub state: Option<fn(&mut State)>,
     /// Mistakes in the shader, each with the number of its material, or none for all.
@@ -46,7 +47,7 @@ impl Theory {
             in_gamma: false,
             shift: Vec2::ZERO,
             blit: Vec2::ZERO,
-            without_mips: false,
+            mip_bias: 0.0,
             state: None,
             slips: Vec::new(),
         }
@@ -87,12 +88,10 @@ impl Theory {
             };
             let slips: Vec<_> =
                 self.slips.iter().filter(|(_, material)| applies(*material)).map(|(slip, _)| *slip).collect();
-            if self.in_gamma {
-                draw.record(&mut frame, |standard| Encoding(Mistaken::shader(slips, standard)));
-            } else if slips.is_empty() {
+            if slips.is_empty() && !self.in_gamma {
                 draw.record(&mut frame, |standard| standard);
             } else if !slips.contains(&Slip::NotDrawn) {
-                draw.record(&mut frame, |standard| Mistaken::shader(slips, standard));
+                draw.record(&mut frame, |standard| Mistaken::shader(slips, self.in_gamma, standard));
             }
         }
         frame
@@ -128,7 +127,7 @@ impl<'a> Easel<'a> {
     }
 
     pub fn draw(&mut self, theory: &Theory, rules: Rules, area: &Area) -> Result<Image> {
-        let mip_bias = if theory.without_mips { -64.0 } else { rules.mip_bias };
+        let mip_bias = theory.mip_bias + rules.mip_bias;
         let mut draw = |frame: &mut Frame| {
             let states: Vec<_> = frame.draws.iter().map(|draw| draw.state).collect();
             let shift = (theory.shift * frame.supersample as f32).clamp_length_max(6.0);

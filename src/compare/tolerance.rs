@@ -37,6 +37,8 @@ fn freedoms(rules: Rules) -> [Vec<Rules>; 4] {
     let shift = |corner: &Vec2| Rules {
         shift: rules.shift + corner * reach,
         depth_shift: corner * step * 16.0,
+        // A pixel on an edge may read just outside its triangle, so in two extremes varyings go the other way.
+        varying_shift: if corner.x == corner.y { Vec2::ZERO } else { corner * reach * -2.0 },
         ..rules
     };
     let mip = |bias: f32| Rules { mip_bias: rules.mip_bias + bias, ..rules };

@@ -97,8 +97,11 @@ impl<'a> Frame<'a> {
             )
         } else if !(4..=8).contains(&rules.subpixel_bits) {
             format!("subpixel_bits must be 4 to 8, not {}", rules.subpixel_bits)
-        } else if !(rules.shift.abs() + rules.depth_shift.abs()).cmple(glam::Vec2::splat(8.0)).all() {
-            "shift and depth_shift must be at most 8 pixels each way, together".to_owned()
+        } else if !(rules.shift.abs() + rules.depth_shift.abs() + rules.varying_shift.abs())
+            .cmple(glam::Vec2::splat(8.0))
+            .all()
+        {
+            "shift, depth_shift and varying_shift must be at most 8 pixels each way, together".to_owned()
         } else if let Some(draw) = self.draws.iter().position(too_many) {
             format!("draw {draw} has more than {MAX_TRIANGLES} triangles in all its instances")
         } else {

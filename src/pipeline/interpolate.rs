@@ -11,7 +11,7 @@ use super::tile::{BLOCKS_ACROSS, Hit, TILE_SIDE};
 use super::vertex::Chunk;
 use crate::math::block::{self, Floats, Row, SIDE};
 use crate::math::*;
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 pub const QUADS: usize = LANES / 4;
 
@@ -30,7 +30,7 @@ pub struct Primitive {
 }
 
 impl Primitive {
-    /// Writes the triangles that are in the lanes of `corners`.
+    /// Writes the triangles that are in the lanes of `corners`. `centre` is where in a pixel they are read.
     #[inline(always)]
     pub fn set_up(
         slots: &mut [Self],
@@ -39,13 +39,14 @@ impl Primitive {
         corners: &Corners,
         bounds: &Bounds,
         origin: UVec2,
+        centre: Vec2,
     ) {
         let square = (origin / ANCHOR_GRID as u32 * ANCHOR_GRID as u32).as_ivec2();
         let anchor = float2(bounds.left.max(square.x).to_float(), bounds.top.max(square.y).to_float());
         let [a, b, c] = [
-            corners.position[0] - anchor - 0.5,
-            corners.position[1] - anchor - 0.5,
-            corners.position[2] - anchor - 0.5,
+            corners.position[0] - anchor - centre,
+            corners.position[1] - anchor - centre,
+            corners.position[2] - anchor - centre,
         ];
         let inverse_w = float3(corners.inverse_w[0], corners.inverse_w[1], corners.inverse_w[2]);
         // From the least 1/w, so that nothing cancels towards the horizon.

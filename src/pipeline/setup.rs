@@ -29,6 +29,8 @@ pub struct Viewport {
     pub snap_in_vertex_stage: bool,
     /// The largest |x/w| and |y/w| that need no clipping: powers of two, so that the test is exact.
     pub guard_band: Vec2,
+    /// Where in a pixel varyings are interpolated.
+    pub centre: Vec2,
     steps_per_unit: Vec2,
     depth_shift: Vec2,
     shift_in_steps: Vec2,
@@ -40,18 +42,20 @@ impl Viewport {
         let size = UVec2::new(frame.width, frame.height) * frame.supersample;
         let steps = (1 << frame.rules.subpixel_bits) as f32;
         let y_up = frame.rules.y_up;
+        let down = Vec2::new(1.0, if y_up { -1.0 } else { 1.0 });
         Self {
             size,
             tiles: size.map(|side| side.div_ceil(TILE_SIDE as u32)),
             supersample: frame.supersample as usize,
             samples: frame.samples,
-            depth_shift: frame.rules.depth_shift * Vec2::new(1.0, if y_up { -1.0 } else { 1.0 }),
+            depth_shift: frame.rules.depth_shift * down,
+            centre: 0.5 - frame.rules.varying_shift * down,
             y_up,
             snap_before_clipping: frame.rules.snap_before_clipping,
             snap_in_vertex_stage: frame.rules.snap_in_vertex_stage,
             guard_band: 2.0 * REACH / size.map(u32::next_power_of_two).as_vec2(),
             steps_per_unit: size.as_vec2() * steps * Vec2::new(0.5, if y_up { 0.5 } else { -0.5 }),
-            shift_in_steps: frame.rules.shift * steps * Vec2::new(1.0, if y_up { -1.0 } else { 1.0 }),
+            shift_in_steps: frame.rules.shift * steps * down,
             step: 1.0 / steps,
         }
     }

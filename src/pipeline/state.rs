@@ -25,6 +25,8 @@ pub struct Rules {
     pub shift: Vec2,
     /// Moves each triangle's depths by this many pixels, and so moves only the lines where surfaces cross.
     pub depth_shift: Vec2,
+    /// Moves each triangle's varyings by this many pixels, and leaves its edges where they are.
+    pub varying_shift: Vec2,
     /// Added to red and green that are sampled from a data texture, as a filter that rounds to 8 bits may.
     pub texel_error: Vec2,
 }
@@ -40,6 +42,7 @@ impl Default for Rules {
             mip_bias: 0.0,
             anisotropic_bias: 0.0,
             depth_shift: Vec2::ZERO,
+            varying_shift: Vec2::ZERO,
             shift: Vec2::ZERO,
             texel_error: Vec2::ZERO,
         }

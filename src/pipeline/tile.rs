@@ -197,7 +197,15 @@ impl Tile {
             if self.primitives.len() < first + LANES {
                 self.primitives.resize(first + LANES, bytemuck::Zeroable::zeroed());
             }
-            Primitive::set_up(&mut self.primitives[first..], triangles, number, &corners, &bounds, origin);
+            Primitive::set_up(
+                &mut self.primitives[first..],
+                triangles,
+                number,
+                &corners,
+                &bounds,
+                origin,
+                pass.viewport.centre,
+            );
             visit(self, &setup, triangles, first as u32);
         }
     }

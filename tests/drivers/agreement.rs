@@ -192,6 +192,18 @@ fn compare_passes_every_built_in_scene_on_both_drivers() {
     assert!(false_alarms.is_empty(), "{false_alarms:#?}");
 }
 
+/// At odd sizes, a row and a column of pixel centres lie on cell borders, and the column also on a seam of two planes.
+#[test]
+#[ignore = "needs lavapipe and SwiftShader"]
+fn compare_passes_borders_that_run_through_pixel_centres() {
+    let mut scene = Scene::open("bombing-cell").unwrap();
+    (scene.width, scene.height) = (411, 283);
+    for driver in DRIVERS {
+        let capture = draw(&Gpu::new(Some(driver)).unwrap(), &scene, Language::Wgsl);
+        compare::scene(&scene, &capture).unwrap().ensure_match().unwrap();
+    }
+}
+
 /// The shaders snap the far corners of this ground, which moves the part that is near the camera.
 #[test]
 #[ignore = "needs lavapipe and SwiftShader"]

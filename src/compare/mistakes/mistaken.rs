@@ -17,19 +17,31 @@ fn first_cells<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Option<(&'a F
     })
 }
 
-/// A shader that encodes its own colour as sRGB.
-pub struct Encoding<S>(pub S);
+/// A shader with the mistakes that lie around its steps.
+pub struct Around<'a> {
+    inner: Standard<'a, Mistaken>,
+    /// Whether it encodes its own colour as sRGB.
+    encodes: bool,
+    /// UV times w, over w, is linear on the screen once both are interpolated.
+    has_affine_uv: bool,
+}
 
-impl<S: Shader> Shader for Encoding<S> {
-    type Varyings = S::Varyings;
+impl Shader for Around<'_> {
+    type Varyings = Interpolated;
 
-    fn vertex(&self, vertex: &Vertex) -> (Float4, S::Varyings) {
-        self.0.vertex(vertex)
+    fn vertex(&self, vertex: &Vertex) -> (Float4, Interpolated) {
+        let (clip, mut point) = self.inner.vertex(vertex);
+        if self.has_affine_uv {
+            point.uv *= clip.w;
+        }
+        (clip, point)
     }
 
-    fn fragment(&self, varyings: &S::Varyings, fragment: &Fragment) -> Float4 {
-        let color = self.0.fragment(varyings, fragment);
-        color.xyz().map(super::textures::encode).extend(color.w)
+    fn fragment(&self, point: &Interpolated, fragment: &Fragment) -> Float4 {
+        let uv =
+            if self.has_affine_uv { point.uv / self.inner.stage.clip(point.position).w } else { point.uv };
+        let color = self.inner.fragment(&Interpolated { uv, ..*point }, fragment);
+        if self.encodes { color.xyz().map(super::textures::encode).extend(color.w) } else { color }
     }
 }
 
@@ -43,7 +55,7 @@ macro_rules! value_of {
 }
 
 impl Mistaken {
-    pub fn shader(slips: Vec<Slip>, mut standard: Standard) -> Standard<Self> {
+    pub fn shader(slips: Vec<Slip>, encodes: bool, mut standard: Standard) -> Around {
         for slip in slips.iter().filter(|slip| slip.moves_camera()) {
             let camera = &mut Arc::make_mut(&mut standard.stage.world).clip_from_world;
             *camera = match slip {
@@ -51,7 +63,11 @@ impl Mistaken {
                 _ => camera.transpose(),
             };
         }
-        standard.with_steps(Self(slips))
+        Around {
+            encodes,
+            has_affine_uv: slips.contains(&Slip::AffineUv),
+            inner: standard.with_steps(Self(slips)),
+        }
     }
 
     fn has(&self, slip: Slip) -> bool {

@@ -115,6 +115,7 @@ pub fn hidden_only<'a>(base: &'a Theory, attempt: &'a mut Attempt<'a>) -> Result
     let mut trials = Trials::new(base, attempt);
     importer::try_commonest(&mut trials);
     textures::mips(&mut trials);
+    shader::affine_uv(&mut trials);
     trials.settled.map(drop)
 }
 

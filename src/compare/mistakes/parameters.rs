@@ -169,11 +169,18 @@ pub fn fit(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Vec<(
         for fit in &mut fits {
             for _ in 0..steps {
                 let mut moved = false;
-                for index in 0..fit.values.len() {
-                    for sign in [-1.0, 1.0] {
-                        let mut values = fit.values.clone();
-                        values[index] += sign * fit.step;
-                        if improve(fit, values, 0)? {
+                // A colour's error is that of its worst channel, so all must be able to move together.
+                let size = fit.values.iter().fold(f64::MIN_POSITIVE, |size, value| size.max(value.abs()));
+                let outward =
+                    (fit.values.len() > 1).then(|| fit.values.iter().map(|value| value / size).collect());
+                let axis = |index| (0..fit.values.len()).map(|i| f64::from(i == index)).collect();
+                let directions: Vec<Vec<f64>> =
+                    outward.into_iter().chain((0..fit.values.len()).map(axis)).collect();
+                for direction in directions {
+                    for step in [-fit.step, fit.step] {
+                        let values =
+                            fit.values.iter().zip(&direction).map(|(value, along)| value + step * along);
+                        if improve(fit, values.collect(), 0)? {
                             moved = true;
                             break;
                         }

@@ -20,6 +20,7 @@ pub enum Slip {
     WrappedWithFract,
     ImplicitGradients,
     MeshVFlipped,
+    AffineUv,
     ViewNotNormalised,
     NormalNotNormalised,
     /// The half vector is the sum of the two directions, times this.
@@ -148,6 +149,7 @@ pub fn try_all(trials: &mut Trials) {
         ),
     ];
     slips.into_iter().for_each(|(slip, applies, name, fix)| trials.slip(slip, applies, name, fix));
+    affine_uv(trials);
     let aspect = trials.base.capture.width() as f32 / trials.base.capture.height() as f32;
     for other in [1.0, 4.0 / 3.0, 1.5, 16.0 / 9.0, 1.0 / aspect] {
         let name = format!("the projection's aspect ratio is {other:.3}");
@@ -174,6 +176,14 @@ pub fn try_all(trials: &mut Trials) {
             changed
         });
     });
+}
+
+pub fn affine_uv(trials: &mut Trials) {
+    let reads_uv = |material: &Material| {
+        material.maps().next().is_some() || material.colouring_fields().next().is_some()
+    };
+    let fix = "Do not declare it `noperspective` or `linear`.";
+    trials.slip(Slip::AffineUv, reads_uv, "UV is interpolated without perspective", fix);
 }
 
 impl Trials<'_> {

@@ -123,8 +123,16 @@ pub fn mips(trials: &mut Trials) {
         trials.theory(
             "textures have no mipmaps",
             all_levels,
-            trials.base.with(|theory| theory.without_mips = true),
+            trials.base.with(|theory| theory.mip_bias = -64.0),
         );
+        for bias in [-1.0, -2.0, 2.0] {
+            let theory = trials.base.with(|theory| theory.mip_bias = bias);
+            trials.theory(
+                &format!("textures are read with a mip bias of {bias}"),
+                "Set the bias to 0.",
+                theory,
+            );
+        }
     }
     let mut edit = |name, fix, slots: Slots, edit: Edit| trials.textures(name, fix, slots, edit);
     for (name, slots) in [
