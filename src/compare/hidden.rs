@@ -14,6 +14,8 @@ use image::GrayImage;
 
 /// How much of the difference must go.
 const ENOUGH: f32 = 0.25;
+/// Where the scene has an anisotropic filter, any blur may come nearer to the vendor's own.
+const ENOUGH_IF_ANISOTROPIC: f32 = 0.8;
 const SQUARES: usize = 12;
 /// A difference is looked into if it moves such a share of pixels by more than so many codes.
 const NOTICEABLE: [(f64, u8); 2] = [(0.0002, 8), (0.02, 2)];
@@ -45,10 +47,11 @@ pub fn find(
     let area = Area::worst(&excess, SQUARES);
     let (before, mut best) = (area.error(centre, &base.capture, SLACK), None::<Cause>);
     let rival = area.error(fitted, &base.capture, SLACK);
+    let enough = if base.may_be_anisotropic() { ENOUGH_IF_ANISOTROPIC } else { ENOUGH };
     mistakes::hidden_only(base, &mut |Mistake { name, fix, theory, .. }| {
         let left = easel.error(&theory, unbiased, &area)?;
         let explains = 1.0 - left as f32 / before as f32;
-        if left <= rival + before / 50 && explains > best.as_ref().map_or(ENOUGH, |best| best.explains) {
+        if left <= rival + before / 50 && explains > best.as_ref().map_or(enough, |best| best.explains) {
             best = Some(Cause { name, fix, explains });
         }
         Ok(false)

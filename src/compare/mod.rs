@@ -144,7 +144,7 @@ fn judge(mut easel: Easel, theory: &Theory) -> Result<Comparison> {
     if anisotropic > 0.0 {
         comparison.notes.push(format!(
             "{:.1}% of pixels are filtered anisotropically, which each vendor does in its own way. Their colour and \
-             placement are judged, but their sharpness only to one or two mip levels",
+             placement are judged, but their sharpness only loosely",
             100.0 * anisotropic
         ));
     }

@@ -47,7 +47,8 @@ fn freedoms(rules: Rules) -> [Vec<Rules>; 4] {
         corners.iter().map(shift).collect(),
         [0.125, -0.125].map(mip).into(),
         corners[..2].iter().map(texel).collect(),
-        [1.0, 2.0, -1.0]
+        // The widest kernels blur along the longer gradient too, which takes more levels to imitate.
+        [1.0, 2.0, -1.0, 3.0, 4.0]
             .map(|bias| Rules { anisotropic_bias: rules.anisotropic_bias + bias, ..rules })
             .into(),
     ]

@@ -193,14 +193,17 @@ fn compare_passes_every_built_in_scene_on_both_drivers() {
 }
 
 /// At odd sizes, a row and a column of pixel centres lie on cell borders, and the column also on a seam of two planes.
+/// In a tall picture, more of the floor is far enough for the driver's anisotropic filter to blur it.
 #[test]
 #[ignore = "needs lavapipe and SwiftShader"]
-fn compare_passes_borders_that_run_through_pixel_centres() {
-    let mut scene = Scene::open("bombing-cell").unwrap();
-    (scene.width, scene.height) = (411, 283);
-    for driver in DRIVERS {
-        let capture = draw(&Gpu::new(Some(driver)).unwrap(), &scene, Language::Wgsl);
-        compare::scene(&scene, &capture).unwrap().ensure_match().unwrap();
+fn compare_passes_awkward_sizes() {
+    for (name, size) in [("bombing-cell", (411, 283)), ("anisotropy", (335, 641))] {
+        let mut scene = Scene::open(name).unwrap();
+        (scene.width, scene.height) = size;
+        for driver in DRIVERS {
+            let capture = draw(&Gpu::new(Some(driver)).unwrap(), &scene, Language::Wgsl);
+            compare::scene(&scene, &capture).unwrap().ensure_match().unwrap();
+        }
     }
 }
 

@@ -101,10 +101,7 @@ pub fn try_all(trials: &mut Trials) {
             })
         });
     }
-    let samplers: [(_, _, Edit); 5] = [
-        ("anisotropic filtering is off", "Give the sampler the scene's anisotropy.", |texture| {
-            resampled(texture, |it| it.anisotropy = 1)
-        }),
+    let samplers: [(_, _, Edit); 4] = [
         ("textures are read with the nearest texel", SAMPLER, |texture| filtered(texture, Sampler::NEAREST)),
         ("textures are filtered trilinearly", SAMPLER, |texture| filtered(texture, Sampler::TRILINEAR)),
         ("textures are clamped at their edges", SAMPLER, |texture| {
@@ -148,6 +145,9 @@ pub fn mips(trials: &mut Trials) {
         ALBEDO,
         gamma_mips,
     );
+    edit("anisotropic filtering is off", "Give the sampler the scene's anisotropy.", BOTH, |texture| {
+        resampled(texture, |it| it.anisotropy = 1)
+    });
     edit("mip levels are not blended: the filter is bilinear", SAMPLER, BOTH, |texture| {
         filtered(texture, Sampler::BILINEAR)
     });
