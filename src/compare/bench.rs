@@ -1,15 +1,16 @@
 //! Measures theories against the capture, at three costs: a glance, a sample, and the whole picture.
 
-use super::area::Area;
+use super::area::{Area, pixels};
 use super::crop::Crop;
 use super::fit;
+use super::mistakes::descent::Residual;
 use super::theory::{Easel, Theory};
 use super::tolerance::Judgement;
 use crate::{Image, Result, Rules};
 use image::GrayImage;
 
 /// How many squares a glance has, and how many more a sample.
-const GLANCE: usize = 6;
+const GLANCE: usize = 4;
 const SAMPLE: usize = 24;
 
 /// Where a theory is measured closely.
@@ -61,6 +62,14 @@ impl<'a, 'e> Bench<'a, 'e> {
     pub fn glance(&mut self, theory: &Theory) -> Result<u64> {
         let cropped = self.crop.as_ref().and_then(|crop| crop.apply(theory));
         self.easel.error(cropped.as_ref().unwrap_or(theory), self.rules, &self.glance)
+    }
+
+    /// A glance, with every third of its pixels.
+    pub fn residual(&mut self, theory: &Theory) -> Result<Residual> {
+        self.glance(theory)?;
+        let (drawn, capture) = (pixels(self.easel.last_measured()), pixels(&theory.capture));
+        let codes = |at: usize| [0, 1, 2].map(|i| f32::from(drawn[at][i]) - f32::from(capture[at][i]));
+        Ok(Residual::new(self.glance.pixels().step_by(3).flat_map(codes).collect()))
     }
 
     /// Draws a theory within an area of the caller's own.

@@ -126,6 +126,11 @@ impl<'a> Easel<'a> {
         Ok(area.error(&self.spare, &theory.capture, SLACK))
     }
 
+    /// The picture whose [error](Easel::error) was the last to be measured.
+    pub fn last_measured(&self) -> &Image {
+        &self.spare
+    }
+
     pub fn draw(&mut self, theory: &Theory, rules: Rules, area: &Area) -> Result<Image> {
         let mip_bias = theory.mip_bias + rules.mip_bias;
         let mut draw = |frame: &mut Frame| {

@@ -4,6 +4,7 @@
 
 mod capture;
 mod cells;
+pub mod descent;
 mod importer;
 mod lights;
 pub mod material;

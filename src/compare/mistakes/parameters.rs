@@ -1,5 +1,6 @@
 //! Single parameters, fitted to the capture.
 
+use super::descent::{Descent, Measure, steps_to_zero};
 use super::values::{self, Visitor};
 use super::{Likeness, Mistake};
 use crate::compare::bench::{Bench, Extent};
@@ -7,10 +8,32 @@ use crate::compare::theory::Theory;
 use crate::{Result, Scene};
 
 /// Once each parameter has been tried roughly, so many of the best are given so many more steps, in turn.
-const HEATS: [(usize, usize); 2] = [(6, 3), (3, 11)];
-/// How many guesses may change nothing before a parameter is given up.
-const PATIENCE: usize = 4;
-const FACTORS: [f64; 13] = [0.0, -1.0, 0.5, 2.0, 0.25, 4.0, 2.0 / 3.0, 1.5, 0.8, 1.25, 0.95, 1.05, 1.1];
+const HEATS: [(usize, usize); 2] = [(6, 2), (3, 6)];
+const FACTORS: [f64; 20] = [
+    1.25,
+    0.0,
+    -1.0,
+    0.5,
+    2.0,
+    0.25,
+    4.0,
+    0.6,
+    2.0 / 3.0,
+    1.5,
+    0.75,
+    0.8,
+    5.0 / 6.0,
+    0.9,
+    0.95,
+    0.98,
+    1.02,
+    1.05,
+    1.1,
+    1.2,
+];
+/// Guesses are tried only if the capture goes this share of the way towards the first one's picture, or away from
+/// it. Where a pattern is wrong altogether, that is about half, since both lack the reference's own detail.
+const SUSPICIOUS: f64 = 0.1;
 
 /// The words before a number k, a typical k, and the specular exponent that k and a smoothness then give.
 type Exponent = (&'static str, f32, fn(f32, f32) -> f32);
@@ -46,47 +69,42 @@ fn visit_all(scene: &mut Scene, suspects: &[usize], visit: &mut Visitor) {
     }
 }
 
-/// The values that are tried first, and how far apart they are.
+/// The values that are tried first, and the first step from the best. The first of them is far off.
 fn first_guesses(name: &str, own: &[f64]) -> (Vec<Vec<f64>>, f64) {
-    let scaled = |factor: &f64| own.iter().map(|value| value * factor).collect();
+    let scaled = |factors: &[f64]| {
+        factors.iter().map(|factor| own.iter().map(|value| value * factor).collect()).collect()
+    };
     let size = own.iter().fold(0.0, |size: f64, value| size.max(value.abs()));
+    let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
     if name == "time" {
-        let near = (-5..=5).map(|step| f64::from(step * step * step) / 256.0);
-        let around = near.chain((3..=20).flat_map(|step| [-0.25, 0.25].map(|size| size * f64::from(step))));
+        let around = (1..=20).rev().flat_map(|step| [-0.25, 0.25].map(|size| size * f64::from(step)));
+        let delays = [0.6, -0.1, 0.1].into_iter().chain(around);
         // A clock that was never set starts at 0.
-        let early = (0..=40).map(|step| f64::from(step) * 0.25).filter(|time| (time - own[0]).abs() > 5.0);
-        (
-            [0.0]
-                .into_iter()
-                .chain(around.map(|delay| own[0] + delay))
-                .chain(early)
-                .map(|time| vec![time])
-                .collect(),
-            0.06,
-        )
-    } else if name.contains(".phase") {
-        ((1..8).map(|step| vec![own[0] + f64::from(step) * std::f64::consts::FRAC_PI_4]).collect(), 0.4)
-    } else if own.len() == 1 {
-        let factors = match name.split([' ', '.']).next() {
-            // Nothing is drawn by a camera of no size, and that says nothing of the camera.
-            Some("camera") => FACTORS[2..].to_vec(),
-            Some("every") => (-6..3).map(|power| libm::exp2(power.into())).collect(),
-            // These change the picture smoothly, so steps find what lies between.
-            _ if ["strength", "width", "cap "].iter().any(|word| name.contains(word)) => {
-                vec![0.0, -1.0, 0.5, 2.0, 0.8, 1.25, 0.95, 1.05]
-            }
-            _ => FACTORS.to_vec(),
-        };
-        (factors.iter().map(scaled).collect(), 0.05 * size.max(0.01))
+        let early = (0..=40)
+            .map(|step| f64::from(step) * 0.25)
+            .filter(|&time| time == 0.0 || (time - own[0]).abs() > 5.0);
+        (delays.map(|delay| own[0] + delay).chain(early).map(|time| vec![time]).collect(), 0.03)
+    } else if has(&[".phase"]) {
+        ((1..8).map(|step| vec![own[0] + f64::from(step) * std::f64::consts::FRAC_PI_4]).collect(), 0.3)
+    } else if name.starts_with("camera") {
+        // Nothing is drawn by a camera of no size, and that says nothing of the camera.
+        (scaled(&[&FACTORS[..1], &FACTORS[3..]].concat()), 0.01 * size)
+    } else if name.starts_with("every") {
+        (scaled(&[0.5, 2.0, 4.0, 0.25, 0.125, 0.06, 0.02]), 0.2 * size)
+    } else if has(&[
+        "color",
+        "specular of",
+        "ambient",
+        "background",
+        "to_light",
+        "normal_strength",
+        "width",
+        "cap ",
+    ]) {
+        // These change the picture smoothly, so steps find what lies between.
+        (scaled(&[0.5, 0.0, -1.0, 2.0]), 0.15 * size.max(0.05))
     } else {
-        let step = if name == "camera.position" { 0.01 * size } else { 0.1 * size.max(0.05) };
-        let moved = |(index, sign): (usize, f64)| {
-            own.iter().enumerate().map(|(i, value)| value + f64::from(i == index) * sign * step).collect()
-        };
-        let nudged = (0..own.len()).flat_map(|index| [(index, -1.0), (index, 1.0)]).map(moved);
-        // Tiling has no slope to follow: only a near guess comes any closer.
-        let factors = if name.starts_with("tiling") { &FACTORS[..] } else { &[0.0, -1.0, 0.5, 2.0, 1.05] };
-        (factors.iter().map(scaled).chain(nudged).collect(), step)
+        (scaled(&FACTORS), 0.03 * size.max(0.03))
     }
 }
 
@@ -94,11 +112,7 @@ struct Fit {
     /// Which parameter, in the order of [`visit_all`].
     number: usize,
     name: String,
-    values: Vec<f64>,
-    step: f64,
-    error: u64,
-    /// Whether any value has changed the error.
-    matters: bool,
+    descent: Descent,
 }
 
 /// The few parameters that come nearest, each at its best value and with its error in the sample.
@@ -110,111 +124,95 @@ pub fn fit(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Vec<(
         };
         base.with_scene(|scene| visit_all(scene, suspects, &mut set))
     };
-    let unchanged = bench.glance(base)?;
-    let hopeless = unchanged / 2;
-    let mut improve = |fit: &mut Fit, mut values: Vec<f64>, leeway: u64| {
-        if fit.name.contains("color") || fit.name.starts_with("specular") {
-            values.iter_mut().for_each(|value| *value = value.max(0.0));
-        }
-        let error = bench.glance(&theory(fit.number, &values))?;
-        fit.matters |= error != unchanged;
-        let better = error < fit.error.saturating_add(leeway);
-        if better {
-            (fit.values, fit.error) = (values, error);
-        }
-        Result::Ok(better)
+    let (unchanged, mut fits) = (bench.residual(base)?, Vec::new());
+    let mut work_on = |fit: &mut Fit, work: &dyn Fn(&str, &mut Descent, &mut Measure) -> Result<()>| {
+        let is_color =
+            ["color", "specular of", "ambient", "background"].iter().any(|word| fit.name.contains(word));
+        work(&fit.name, &mut fit.descent, &mut |values| {
+            values.iter_mut().filter(|_| is_color).for_each(|value| *value = value.max(0.0));
+            bench.residual(&theory(fit.number, values))
+        })
     };
-    let mut fits = Vec::new();
     base.with_scene(|scene| {
         visit_all(scene, suspects, &mut |name, own| {
-            fits.push(Fit {
-                number: fits.len(),
-                name: name.to_owned(),
-                values: own.to_vec(),
-                step: 0.0,
-                error: u64::MAX,
-                matters: false,
-            });
+            let descent = Descent { values: own.to_vec(), residual: unchanged.clone(), step: 0.0 };
+            fits.push(Fit { number: fits.len(), name: name.to_owned(), descent });
             false
         });
     });
-    for fit in &mut fits {
-        let guesses;
-        (guesses, fit.step) = first_guesses(&fit.name, &fit.values);
-        let (own, mut tried) = (fit.values.clone(), 0);
-        for values in guesses {
-            // Such as the time in a still scene, or the gloss of a matte material.
-            if tried == PATIENCE && !fit.matters {
-                break;
-            }
-            tried += usize::from(values != own);
-            improve(fit, values, 0)?;
-        }
-        // Guesses lie closer together near the scene's own value, and so must the steps from them.
-        let away = fit.values.iter().zip(&own).map(|(best, own)| (best - own).abs()).fold(0.0, f64::max);
-        if fit.name.starts_with("every") {
-            fit.step = 0.2 * fit.values[0];
-        } else if away > 0.0 {
-            fit.step = fit.step.min(0.5 * away);
-        }
-    }
+    fits.iter_mut().try_for_each(|fit| work_on(fit, &start))?;
     for (heat, (count, steps)) in HEATS.into_iter().enumerate() {
-        fits.sort_by_key(|fit| fit.error);
-        fits.retain(|fit| fit.matters && (heat == 0 || fit.error <= hopeless));
+        fits.sort_by_key(|fit| fit.descent.residual.error);
+        let hopeless = unchanged.error - unchanged.error / 4;
+        fits.retain(|fit| fit.descent.step > 0.0 && (heat == 0 || fit.descent.residual.error < hopeless));
         // The forms of the exponent fit alike, and together would crowd out one material's own smoothness.
         let mut exponents = 0..;
         fits.retain(|fit| heat == 0 || !fit.name.starts_with("every") || exponents.next() == Some(0));
         fits.truncate(count);
-        // A compass search: steps are taken while they help, and then shrink.
         for fit in &mut fits {
-            for _ in 0..steps {
-                let mut moved = false;
-                // A colour's error is that of its worst channel, so all must be able to move together.
-                let size = fit.values.iter().fold(f64::MIN_POSITIVE, |size, value| size.max(value.abs()));
-                let outward =
-                    (fit.values.len() > 1).then(|| fit.values.iter().map(|value| value / size).collect());
-                let axis = |index| (0..fit.values.len()).map(|i| f64::from(i == index)).collect();
-                let directions: Vec<Vec<f64>> =
-                    outward.into_iter().chain((0..fit.values.len()).map(axis)).collect();
-                for direction in directions {
-                    for step in [-fit.step, fit.step] {
-                        let values =
-                            fit.values.iter().zip(&direction).map(|(value, along)| value + step * along);
-                        if improve(fit, values.collect(), 0)? {
-                            moved = true;
-                            break;
-                        }
-                    }
-                }
-                fit.step *= if moved { 1.25 } else { 0.4 };
-            }
+            work_on(fit, &|_, descent, measure| (0..steps).try_for_each(|_| descent.advance(measure)))?;
         }
     }
     for fit in &mut fits {
-        // The fewest digits that fit as well.
-        for scale in [10.0, 100.0, 1000.0] {
-            let rounded = fit.values.iter().map(|value| (value * scale).round() / scale).collect();
-            if improve(fit, rounded, fit.error / 50 + unchanged / 5000 + 1)? {
-                break;
-            }
-        }
+        work_on(fit, &|_, descent, measure| round(descent, measure, unchanged.error / 2000 + 1))?;
     }
     fits.sort_by_key(|fit| fit.number);
     let mut ranked = Vec::new();
-    for fit in &fits {
-        let mistake = describe(fit, theory(fit.number, &fit.values));
+    for Fit { number, name, descent } in &fits {
+        let mistake = describe(name, &descent.values, theory(*number, &descent.values));
         super::rank(&mut ranked, bench.error(&mistake.theory, Extent::Sample)?, mistake);
     }
     Ok(ranked)
 }
 
-fn describe(Fit { name, values, .. }: &Fit, theory: Theory) -> Mistake {
+/// Tries a parameter roughly.
+fn start(name: &str, descent: &mut Descent, measure: &mut Measure) -> Result<()> {
+    let (own, unchanged) = (descent.values.clone(), descent.residual.clone());
+    let (mut guesses, step) = first_guesses(name, &own);
+    // The scene has no such number, so its picture is not that of the typical one.
+    let is_imagined = name.starts_with("every") || name.contains("cap ");
+    let far = descent.consider(measure, guesses.remove(0), 0)?;
+    // Such as the time in a still scene, or the gloss of a matte material. A value of zero cannot be scaled.
+    if far.codes == unchanged.codes && own.iter().any(|&value| value != 0.0) {
+        return Ok(());
+    }
+    let is_suspicious = steps_to_zero(&unchanged, &[far]).x.abs() > SUSPICIOUS;
+    if is_imagined {
+        descent.consider(measure, own.clone(), if descent.values == own { u64::MAX } else { 0 })?;
+    }
+    if is_suspicious {
+        for values in guesses {
+            descent.consider(measure, values, 0)?;
+        }
+    }
+    // Guesses lie closer together near the scene's own value, and so must the steps from them.
+    let away = descent.values.iter().zip(&own).map(|(best, own)| (best - own).abs()).fold(0.0, f64::max);
+    descent.step = match name.starts_with("every") {
+        true => step * descent.values[0] / own[0],
+        false if away > 0.0 => step.min(0.5 * away),
+        false => step,
+    };
+    descent.advance(measure)
+}
+
+/// Leaves the fewest digits that fit as well.
+fn round(descent: &mut Descent, measure: &mut Measure, leeway: u64) -> Result<()> {
+    for scale in [10.0, 100.0, 1000.0] {
+        let rounded: Vec<_> = descent.values.iter().map(|value| (value * scale).round() / scale).collect();
+        descent.consider(measure, rounded.clone(), descent.residual.error / 50 + leeway)?;
+        if descent.values == rounded {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn describe(name: &str, values: &[f64], theory: Theory) -> Mistake {
     let numbers: Vec<_> =
         values.iter().map(|value| ((value * 1e4).round() / 1e4 + 0.0).to_string()).collect();
     let value = if let [one] = &numbers[..] { one.clone() } else { format!("[{}]", numbers.join(", ")) };
-    let (key, owner) = name
-        .split_once(" of ")
-        .map_or((&name[..], String::new()), |(key, owner)| (key, format!(" in {owner}")));
+    let (key, owner) =
+        name.split_once(" of ").map_or((name, String::new()), |(key, owner)| (key, format!(" in {owner}")));
     let (name, fix) = match key {
         "time" => (
             format!("matches at time {value}"),

@@ -12,7 +12,7 @@ use crate::report::Cause;
 use crate::{Image, Result, Scene};
 
 /// In how many wrong squares the capture is set beside other pictures.
-const SQUARES: usize = 48;
+const SQUARES: usize = 32;
 /// How well the error must correlate with that of compression. A wrong mip level reaches about 0.4.
 const CORRELATED: f64 = 0.5;
 /// The share of the error that must lie where a cause says.
@@ -75,7 +75,22 @@ impl Evidence<'_, '_, '_> {
         Ok(patch(&self.bench.draw(&self.base.with_scene(change), &self.area)?, &self.area))
     }
 
+    /// How far the error in a channel is of one sign, from 0 to 1.
+    fn bias(&self, channel: usize) -> f64 {
+        let changes = || {
+            self.capture
+                .iter()
+                .zip(&self.reference)
+                .map(|(a, b)| f64::from(a[channel]) - f64::from(b[channel]))
+        };
+        changes().sum::<f64>().abs() / changes().map(f64::abs).sum::<f64>()
+    }
+
     fn wrong_cells(&mut self, scene: &Scene) -> Result<Option<Cause>> {
+        // Other cells make some pixels lighter and others darker.
+        if (0..3).any(|channel| self.bias(channel) > 0.98) {
+            return Ok(None);
+        }
         let spreads = spreads(scene, self.bench.excess)?;
         for (spread, [_, bombs, _]) in spreads.iter().zip(KINDS) {
             if spread.near_negative > CONFINED && spread.has_control && spread.spares_positive {
@@ -124,9 +139,7 @@ impl Evidence<'_, '_, '_> {
     /// An `f32` time is wrong by some of its last bits, and each driver's sine adds errors of its own. So the error
     /// lies where a few such steps of time change the picture, is as large as they make it, and has both signs.
     fn imprecise_time(&mut self) -> Result<Option<Cause>> {
-        let changes =
-            || self.capture.iter().zip(&self.reference).map(|(a, b)| f64::from(a[1]) - f64::from(b[1]));
-        if changes().sum::<f64>().abs() > 0.85 * changes().map(f64::abs).sum::<f64>() {
+        if self.bias(1) > 0.85 {
             return Ok(None);
         }
         let (now, seen) = (self.draw(|_| ())?, distance(&self.capture, &self.reference));
