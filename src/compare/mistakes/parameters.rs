@@ -89,18 +89,12 @@ fn first_guesses(name: &str, own: &[f64]) -> (Vec<Vec<f64>>, f64) {
     } else if name.starts_with("camera") {
         // Nothing is drawn by a camera of no size, and that says nothing of the camera.
         (scaled(&[&FACTORS[..1], &FACTORS[3..]].concat()), 0.01 * size)
+    } else if has(&["cap "]) {
+        (scaled(&[0.5, 0.7, 0.85, 0.3]), 0.1)
     } else if name.starts_with("every") {
         (scaled(&[0.5, 2.0, 4.0, 0.25, 0.125, 0.06, 0.02]), 0.2 * size)
-    } else if has(&[
-        "color",
-        "specular of",
-        "ambient",
-        "background",
-        "to_light",
-        "normal_strength",
-        "width",
-        "cap ",
-    ]) {
+    } else if has(&["color", "specular of", "ambient", "background", "to_light", "normal_strength", "width"])
+    {
         // These change the picture smoothly, so steps find what lies between.
         (scaled(&[0.5, 0.0, -1.0, 2.0]), 0.15 * size.max(0.05))
     } else {
