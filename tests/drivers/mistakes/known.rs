@@ -88,7 +88,7 @@ pub const MISTAKES: &[Mistake] = &[
     ])),
 
     Mistake("albedo not decoded, with anisotropy", "not decoded", &["anisotropy"], Data(|it| textures::reinterpret(it, Srgb8, Linear8))),
-    Mistake("no perspective", "without perspective", &["shapes"], Text(&[(") uv: vec2f,", ") @interpolate(linear) uv: vec2f,")])),
+    Mistake("no perspective", "without perspective", &["yard"], Text(&[(") uv: vec2f,", ") @interpolate(linear) uv: vec2f,")])),
     Mistake("no anisotropy", "anisotropic filtering is off", &["anisotropy"], Data(|it| it.samplers.iter_mut().for_each(|it| it.anisotropy = 1))),
     Mistake("every sampler repeats", "textures repeat", &["samplers"], Data(|it| it.samplers.iter_mut().for_each(|it| it.wrap = [Wrap::Repeat; 2]))),
 
