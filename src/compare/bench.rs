@@ -8,6 +8,7 @@ use super::theory::{Easel, Theory};
 use super::tolerance::Judgement;
 use crate::{Image, Result, Rules};
 use image::GrayImage;
+use std::borrow::Cow;
 
 /// How many squares a glance has, and how many more a sample.
 const GLANCE: usize = 4;
@@ -60,14 +61,17 @@ impl<'a, 'e> Bench<'a, 'e> {
 
     /// The same in a few squares that are wrong, which is quick enough for hundreds of theories.
     pub fn glance(&mut self, theory: &Theory) -> Result<u64> {
-        let cropped = self.crop.as_ref().and_then(|crop| crop.apply(theory));
-        self.easel.error(cropped.as_ref().unwrap_or(theory), self.rules, &self.glance)
+        self.easel.error(&self.cropped(theory), self.rules, &self.glance)
+    }
+
+    fn cropped<'t>(&self, theory: &'t Theory) -> Cow<'t, Theory> {
+        self.crop.as_ref().and_then(|crop| crop.apply(theory)).map_or(Cow::Borrowed(theory), Cow::Owned)
     }
 
     /// A glance, with every third of its pixels.
     pub fn residual(&mut self, theory: &Theory) -> Result<Residual> {
-        self.glance(theory)?;
-        let (drawn, capture) = (pixels(self.easel.last_measured()), pixels(&theory.capture));
+        let drawn = pixels(self.easel.sketch(&self.cropped(theory), self.rules, &self.glance)?);
+        let capture = pixels(&theory.capture);
         let codes = |at: usize| [0, 1, 2].map(|i| f32::from(drawn[at][i]) - f32::from(capture[at][i]));
         Ok(Residual::new(self.glance.pixels().step_by(3).flat_map(codes).collect()))
     }

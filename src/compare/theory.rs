@@ -122,13 +122,13 @@ impl<'a> Easel<'a> {
 
     /// How far a theory's picture is from its capture, within an area.
     pub fn error(&mut self, theory: &Theory, rules: Rules, area: &Area) -> Result<u64> {
-        self.spare = self.draw(theory, rules, area)?;
-        Ok(area.error(&self.spare, &theory.capture, SLACK))
+        Ok(area.error(self.sketch(theory, rules, area)?, &theory.capture, SLACK))
     }
 
-    /// The picture whose [error](Easel::error) was the last to be measured.
-    pub fn last_measured(&self) -> &Image {
-        &self.spare
+    /// [`Easel::draw`], into a picture that the next drawing reuses.
+    pub fn sketch(&mut self, theory: &Theory, rules: Rules, area: &Area) -> Result<&Image> {
+        self.spare = self.draw(theory, rules, area)?;
+        Ok(&self.spare)
     }
 
     pub fn draw(&mut self, theory: &Theory, rules: Rules, area: &Area) -> Result<Image> {

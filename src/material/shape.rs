@@ -6,7 +6,7 @@ use crate::math::*;
 
 impl Material {
     /// Whether anything moves the surface.
-    pub(super) fn is_displaced(&self) -> bool {
+    pub(crate) fn is_displaced(&self) -> bool {
         !self.waves.is_empty() || !self.displace.is_empty()
     }
 

@@ -68,6 +68,15 @@ fn parameters_are_fitted() {
 }
 
 #[test]
+fn a_materials_name_does_not_change_how_its_parameters_are_fitted() {
+    // A colour cannot be negative, but a strength can.
+    let text = SEA.replace("'water'", "'background'").replace("material.water", "material.background");
+    let capture = picture(&text.replace("smoothness", "normal_strength = -1\nsmoothness"));
+    let causes = compare::scene(&scene(&text), &capture).unwrap().causes;
+    assert_eq!(causes[0].name, "matches with normal_strength -1 in material `background`");
+}
+
+#[test]
 fn two_mistakes_at_once_are_both_named() {
     let mut capture = imageops::flip_vertical(&picture(SEA));
     capture.pixels_mut().for_each(|pixel| pixel.0.swap(0, 2));

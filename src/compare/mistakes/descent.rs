@@ -40,6 +40,11 @@ impl Descent {
         Ok(residual)
     }
 
+    /// The most that any of its numbers differs from `other`.
+    pub fn distance_from(&self, other: &[f64]) -> f64 {
+        self.values.iter().zip(other).map(|(own, other)| (own - other).abs()).fold(0.0, f64::max)
+    }
+
     pub fn advance(&mut self, measure: &mut Measure) -> Result<()> {
         let (start, here) = (self.values.clone(), self.residual.clone());
         let moved = |by: DVec3| start.iter().zip(by.to_array()).map(|(value, by)| value + by).collect();
@@ -60,8 +65,7 @@ impl Descent {
         if self.values == start && start.len() == 1 {
             self.consider(measure, moved(DVec3::NEG_X * self.step), 0)?;
         }
-        let distance = self.values.iter().zip(&start).map(|(new, old)| (new - old).abs()).fold(0.0, f64::max);
-        self.step = distance.clamp(0.4 * self.step, self.step);
+        self.step = self.distance_from(&start).clamp(0.4 * self.step, self.step);
         Ok(())
     }
 }

@@ -192,8 +192,7 @@ impl Steps for Mistaken {
             -normal
         } else if self.has(Slip::NormalNotNormalised) && material.normals != Normals::Derivative {
             // Bending by a slope leaves y as it is.
-            let is_bent = material.normals == Normals::Analytic
-                && !(material.waves.is_empty() && material.displace.is_empty());
+            let is_bent = material.normals == Normals::Analytic && material.is_displaced();
             if is_bent { normal * (place.point.normal.y / normal.y) } else { place.point.normal }
         } else {
             normal

@@ -69,14 +69,23 @@ fn visit_all(scene: &mut Scene, suspects: &[usize], visit: &mut Visitor) {
     }
 }
 
+fn is_color(key: &str) -> bool {
+    key.ends_with("color") || ["specular", "ambient", "image.background"].contains(&key)
+}
+
+/// Whether it is one of the [`EXPONENTS`].
+fn is_exponent(key: &str) -> bool {
+    EXPONENTS.iter().any(|(own, ..)| *own == key)
+}
+
 /// The values that are tried first, and the first step from the best. The first of them is far off.
-fn first_guesses(name: &str, own: &[f64]) -> (Vec<Vec<f64>>, f64) {
+fn first_guesses(key: &str, own: &[f64]) -> (Vec<Vec<f64>>, f64) {
     let scaled = |factors: &[f64]| {
         factors.iter().map(|factor| own.iter().map(|value| value * factor).collect()).collect()
     };
     let size = own.iter().fold(0.0, |size: f64, value| size.max(value.abs()));
-    let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
-    if name == "time" {
+    let has = |words: &[&str]| words.iter().any(|word| key.contains(word));
+    if key == "time" {
         let around = (1..=20).rev().flat_map(|step| [-0.25, 0.25].map(|size| size * f64::from(step)));
         let delays = [0.6, -0.1, 0.1].into_iter().chain(around);
         // A clock that was never set starts at 0.
@@ -86,15 +95,14 @@ fn first_guesses(name: &str, own: &[f64]) -> (Vec<Vec<f64>>, f64) {
         (delays.map(|delay| own[0] + delay).chain(early).map(|time| vec![time]).collect(), 0.03)
     } else if has(&[".phase"]) {
         ((1..8).map(|step| vec![own[0] + f64::from(step) * std::f64::consts::FRAC_PI_4]).collect(), 0.3)
-    } else if name.starts_with("camera") {
+    } else if key.starts_with("camera") {
         // Nothing is drawn by a camera of no size, and that says nothing of the camera.
         (scaled(&[&FACTORS[..1], &FACTORS[3..]].concat()), 0.01 * size)
     } else if has(&["cap "]) {
         (scaled(&[0.5, 0.7, 0.85, 0.3]), 0.1)
-    } else if name.starts_with("every") {
+    } else if is_exponent(key) {
         (scaled(&[0.5, 2.0, 4.0, 0.25, 0.125, 0.06, 0.02]), 0.2 * size)
-    } else if has(&["color", "specular of", "ambient", "background", "to_light", "normal_strength", "width"])
-    {
+    } else if is_color(key) || has(&["to_light", "normal_strength", "width"]) {
         // These change the picture smoothly, so steps find what lies between.
         (scaled(&[0.5, 0.0, -1.0, 2.0]), 0.15 * size.max(0.05))
     } else {
@@ -105,7 +113,9 @@ fn first_guesses(name: &str, own: &[f64]) -> (Vec<Vec<f64>>, f64) {
 struct Fit {
     /// Which parameter, in the order of [`visit_all`].
     number: usize,
-    name: String,
+    key: String,
+    /// The words for its material, if it has one. They are the user's, so nothing is read from them.
+    owner: String,
     descent: Descent,
 }
 
@@ -120,17 +130,18 @@ pub fn fit(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Vec<(
     };
     let (unchanged, mut fits) = (bench.residual(base)?, Vec::new());
     let mut work_on = |fit: &mut Fit, work: &dyn Fn(&str, &mut Descent, &mut Measure) -> Result<()>| {
-        let is_color =
-            ["color", "specular of", "ambient", "background"].iter().any(|word| fit.name.contains(word));
-        work(&fit.name, &mut fit.descent, &mut |values| {
-            values.iter_mut().filter(|_| is_color).for_each(|value| *value = value.max(0.0));
+        work(&fit.key, &mut fit.descent, &mut |values| {
+            values.iter_mut().filter(|_| is_color(&fit.key)).for_each(|value| *value = value.max(0.0));
             bench.residual(&theory(fit.number, values))
         })
     };
     base.with_scene(|scene| {
         visit_all(scene, suspects, &mut |name, own| {
             let descent = Descent { values: own.to_vec(), residual: unchanged.clone(), step: 0.0 };
-            fits.push(Fit { number: fits.len(), name: name.to_owned(), descent });
+            let (key, owner) = name
+                .split_once(" of ")
+                .map_or((name, String::new()), |(key, owner)| (key, format!(" in {owner}")));
+            fits.push(Fit { number: fits.len(), key: key.to_owned(), owner, descent });
             false
         });
     });
@@ -141,7 +152,7 @@ pub fn fit(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Vec<(
         fits.retain(|fit| fit.descent.step > 0.0 && (heat == 0 || fit.descent.residual.error < hopeless));
         // The forms of the exponent fit alike, and together would crowd out one material's own smoothness.
         let mut exponents = 0..;
-        fits.retain(|fit| heat == 0 || !fit.name.starts_with("every") || exponents.next() == Some(0));
+        fits.retain(|fit| heat == 0 || !is_exponent(&fit.key) || exponents.next() == Some(0));
         fits.truncate(count);
         for fit in &mut fits {
             work_on(fit, &|_, descent, measure| (0..steps).try_for_each(|_| descent.advance(measure)))?;
@@ -152,19 +163,19 @@ pub fn fit(bench: &mut Bench, base: &Theory, suspects: &[usize]) -> Result<Vec<(
     }
     fits.sort_by_key(|fit| fit.number);
     let mut ranked = Vec::new();
-    for Fit { number, name, descent } in &fits {
-        let mistake = describe(name, &descent.values, theory(*number, &descent.values));
+    for Fit { number, key, owner, descent } in &fits {
+        let mistake = describe(key, owner, &descent.values, theory(*number, &descent.values));
         super::rank(&mut ranked, bench.error(&mistake.theory, Extent::Sample)?, mistake);
     }
     Ok(ranked)
 }
 
 /// Tries a parameter roughly.
-fn start(name: &str, descent: &mut Descent, measure: &mut Measure) -> Result<()> {
+fn start(key: &str, descent: &mut Descent, measure: &mut Measure) -> Result<()> {
     let (own, unchanged) = (descent.values.clone(), descent.residual.clone());
-    let (mut guesses, step) = first_guesses(name, &own);
+    let (mut guesses, step) = first_guesses(key, &own);
     // The scene has no such number, so its picture is not that of the typical one.
-    let is_imagined = name.starts_with("every") || name.contains("cap ");
+    let is_imagined = is_exponent(key) || key.contains("cap ");
     let far = descent.consider(measure, guesses.remove(0), 0)?;
     // Such as the time in a still scene, or the gloss of a matte material. A value of zero cannot be scaled.
     if far.codes == unchanged.codes && own.iter().any(|&value| value != 0.0) {
@@ -180,8 +191,8 @@ fn start(name: &str, descent: &mut Descent, measure: &mut Measure) -> Result<()>
         }
     }
     // Guesses lie closer together near the scene's own value, and so must the steps from them.
-    let away = descent.values.iter().zip(&own).map(|(best, own)| (best - own).abs()).fold(0.0, f64::max);
-    descent.step = match name.starts_with("every") {
+    let away = descent.distance_from(&own);
+    descent.step = match is_exponent(key) {
         true => step * descent.values[0] / own[0],
         false if away > 0.0 => step.min(0.5 * away),
         false => step,
@@ -201,18 +212,16 @@ fn round(descent: &mut Descent, measure: &mut Measure, leeway: u64) -> Result<()
     Ok(())
 }
 
-fn describe(name: &str, values: &[f64], theory: Theory) -> Mistake {
+fn describe(key: &str, owner: &str, values: &[f64], theory: Theory) -> Mistake {
     let numbers: Vec<_> =
         values.iter().map(|value| ((value * 1e4).round() / 1e4 + 0.0).to_string()).collect();
     let value = if let [one] = &numbers[..] { one.clone() } else { format!("[{}]", numbers.join(", ")) };
-    let (key, owner) =
-        name.split_once(" of ").map_or((name, String::new()), |(key, owner)| (key, format!(" in {owner}")));
     let (name, fix) = match key {
         "time" => (
             format!("matches at time {value}"),
             "Fix the clock at the scene's time for the capture, or pass --time.".to_owned(),
         ),
-        _ if key.starts_with("every") => {
+        _ if is_exponent(key) => {
             (format!("matches with {key} {value}"), "The exponent is 2^(10·smoothness + 1).".to_owned())
         }
         "smoothness" => (

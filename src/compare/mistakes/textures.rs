@@ -131,6 +131,7 @@ pub fn mips(trials: &mut Trials) {
             );
         }
     }
+    let may_be_anisotropic = trials.base.may_be_anisotropic();
     let mut edit = |name, fix, slots: Slots, edit: Edit| trials.textures(name, fix, slots, edit);
     for (name, slots) in [
         ("textures have no mipmaps", BOTH),
@@ -145,9 +146,11 @@ pub fn mips(trials: &mut Trials) {
         ALBEDO,
         gamma_mips,
     );
-    edit("anisotropic filtering is off", "Give the sampler the scene's anisotropy.", BOTH, |texture| {
-        resampled(texture, |it| it.anisotropy = 1)
-    });
+    if may_be_anisotropic {
+        edit("anisotropic filtering is off", "Give the sampler the scene's anisotropy.", BOTH, |texture| {
+            resampled(texture, |it| it.anisotropy = 1)
+        });
+    }
     edit("mip levels are not blended: the filter is bilinear", SAMPLER, BOTH, |texture| {
         filtered(texture, Sampler::BILINEAR)
     });
